@@ -1,0 +1,101 @@
+"""A draft: what the model found in a study and what it wrote. Plain values, storable as they are."""
+
+import math
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from radassist.language.slots import Assessment, Role, Slot
+
+FULL_SCALE = 32
+"""The top of the colour scale, in multiples of an even spread of attention."""
+
+
+class Status(StrEnum):
+    DRAFTED = "drafted"
+    DECLINED = "declined"
+    UNREADABLE = "unreadable"
+
+
+class View(StrEnum):
+    FRONTAL = "frontal"
+    LATERAL = "lateral"
+    OTHER = "other"
+
+
+@dataclass(frozen=True)
+class Heatmap:
+    """Attention over a square grid that covers the whole of one stored image."""
+
+    image: int
+    """An index into the study's images."""
+    weights: bytes = field(repr=False)
+    """Little-endian float16, row by row."""
+
+    @classmethod
+    def of(cls, image: int, attention: NDArray[np.floating]) -> Self:
+        return cls(image, attention.astype("<f2").tobytes())
+
+    @property
+    def grid(self) -> NDArray[np.float32]:
+        """Sums to one."""
+        flat = np.frombuffer(self.weights, "<f2").astype(np.float32)
+        return flat.reshape(math.isqrt(flat.size), -1)
+
+    @property
+    def levels(self) -> NDArray[np.float32]:
+        """On the one fixed, logarithmic scale: 0 for an even spread, 1 at `FULL_SCALE` times it."""
+        grid = self.grid
+        levels = np.log((grid * grid.size).clip(1, FULL_SCALE)) / math.log(FULL_SCALE)
+        return levels.astype(np.float32)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding(Assessment):
+    probability: float
+    heatmap: Heatmap
+    peak: tuple[float, float]
+    """x and y, as fractions of the stored image."""
+    box: tuple[float, float, float, float] | None = None
+    """x, y, width and height, likewise."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sentence:
+    text: str
+    slot: Slot
+    heatmap: Heatmap | None = None
+    """The drafter's attention over the image while it wrote this sentence."""
+    tag_attention: dict[str, float] = field(default_factory=dict)
+    """Its attention over the tags. Sums to one."""
+    plain: bool = False
+    """The project's fixed wording, not the drafter's."""
+
+    @property
+    def abnormal(self) -> bool:
+        return self.slot.role is Role.ASSERT
+
+    @property
+    def confirm(self) -> bool:
+        return self.slot.role is Role.CONFIRM
+
+
+@dataclass(frozen=True, kw_only=True)
+class Draft:
+    status: Status
+    model: str
+    """The version of the model that made it."""
+    views: tuple[View, ...]
+    """One for each of the study's images."""
+    reason: str | None = None
+    """Why the study is declined or unreadable, or would have been declined had it not been forced."""
+    forced: bool = False
+    problems: tuple[str, ...] = ()
+    """Images that could not be read: each names its file and the cause."""
+    notices: tuple[str, ...] = ()
+    """What the reader should check, such as the side marker of an image that looks mirrored."""
+    findings: tuple[Finding, ...] = ()
+    sentences: tuple[Sentence, ...] = ()

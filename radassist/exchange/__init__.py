@@ -1,0 +1,1 @@
+"""Reports and images on their way into and out of the app."""

@@ -1,0 +1,1 @@
+"""Tags, the report labeller and the sentence plan."""

@@ -1,0 +1,34 @@
+"""What the loaders share: their tables, their image files, and a split for those without one."""
+
+import csv
+import zlib
+from pathlib import Path
+
+from radassist.errors import RadAssistError
+from radassist.learning.example import Split
+
+
+def read_table(path: Path, *columns: str) -> list[dict[str, str]]:
+    with path.open(newline="", encoding="utf-8-sig") as file:
+        rows = csv.DictReader(file, restval="")
+        if missing := [column for column in columns if column not in (rows.fieldnames or ())]:
+            raise RadAssistError(f"{path} has no column {missing[0]!r}.")
+        return list(rows)
+
+
+def index_images(folder: Path) -> dict[str, Path]:
+    """Images by file name, since publishers spread them over numbered folders."""
+    return {path.name: path for path in folder.rglob("*") if path.suffix in {".png", ".jpg"}}
+
+
+def split_by_hash(patient: str) -> Split:
+    """70% train, 10% val, 20% test, and the same on every machine."""
+    tenth = zlib.crc32(patient.encode()) % 10
+    return "train" if tenth < 7 else "val" if tenth == 7 else "test"
+
+
+def parse_split(word: str) -> Split:
+    splits: dict[str, Split] = {"train": "train", "val": "val", "validate": "val", "test": "test"}
+    if word not in splits:
+        raise RadAssistError(f"{word!r} is not a split: use train, val or test.")
+    return splits[word]

@@ -1,0 +1,28 @@
+"""One image of a data set, with what is known about it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+Split = Literal["train", "val", "test"]
+Box = tuple[float, float, float, float]
+"""x, y, width and height, as fractions of the image."""
+
+
+@dataclass(frozen=True)
+class Example:
+    collection: str
+    study: str
+    patient: str
+    split: Split
+    path: Path
+    lateral: bool = False
+    labels: dict[str, float] = field(default_factory=dict)
+    """Tags and auxiliary targets. One that is left out is unknown, not absent."""
+    boxes: tuple[tuple[str, Box], ...] = ()
+    findings: str = ""
+    impression: str = ""
+    age: int | None = None
+    sex: str | None = None
+    projection: str | None = None
+    """AP or PA."""

@@ -1,0 +1,38 @@
+"""DINOv2, giving the tokens that every head shares."""
+
+import torch
+from torch import Tensor, nn
+from transformers import Dinov2Model
+
+
+class Encoder(nn.Module):
+    def __init__(self, checkpoint: str, drop_path: float = 0.0) -> None:
+        super().__init__()
+        # On a CPU, torch's fused attention is slower than plain products at these lengths.
+        self.vit = Dinov2Model.from_pretrained(
+            checkpoint,
+            drop_path_rate=drop_path,
+            attn_implementation="sdpa" if torch.cuda.is_available() else "eager",
+        )
+        self.patch: int = self.vit.config.patch_size
+        self.width: int = 2 * self.vit.config.hidden_size
+
+    def forward(self, grey: Tensor) -> Tensor:
+        """(batch, size, size) grey levels to (batch, regions, width) tokens.
+
+        The last block knows what the image is; the one two thirds up still knows where.
+        """
+        blocks = self.vit.encoder.layer
+        hidden = self.vit.embeddings(standardise(grey)[:, None].expand(-1, 3, -1, -1))
+        kept = []
+        for depth, block in enumerate(blocks, start=1):
+            hidden = block(hidden)
+            if depth in (2 * len(blocks) // 3, len(blocks)):
+                kept.append(nn.functional.layer_norm(hidden[:, 1:], hidden.shape[-1:]))
+        return torch.cat(kept, dim=-1)
+
+
+def standardise(grey: Tensor) -> Tensor:
+    """Remove brightness and contrast, which say more about the window than the patient."""
+    centred = grey - grey.mean(dim=(1, 2), keepdim=True)
+    return centred / (centred.square().mean(dim=(1, 2), keepdim=True).sqrt() + 1e-3)

@@ -1,0 +1,28 @@
+"""What every training loop shares."""
+
+import math
+
+import torch
+
+DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def mixed_precision() -> torch.autocast:
+    """bfloat16 where the hardware has it; emulated, it is far slower than float32."""
+    if DEVICE.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(DEVICE.type, torch.bfloat16, enabled=native)
+
+
+def descend(optimiser: torch.optim.Optimizer, loss: torch.Tensor, progress: float) -> None:
+    """One step, at `progress` (0 to 1) along a warm-up and a cosine decay."""
+    factor = min(1.0, (progress + 1e-3) / 0.04) * (1 + math.cos(math.pi * progress)) / 2
+    for group in optimiser.param_groups:
+        group["lr"] = group.setdefault("peak_lr", group["lr"]) * factor
+    optimiser.zero_grad()
+    torch.autograd.backward(loss)
+    parameters = [p for group in optimiser.param_groups for p in group["params"]]
+    torch.nn.utils.clip_grad_norm_(parameters, 1.0)
+    optimiser.step()

@@ -1,0 +1,49 @@
+"""Labels and boxes as tensors, and the loss that holds the tag head to them."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
+
+from radassist.language.tags import TAGS
+from radassist.learning.collections.codes import TARGETS
+from radassist.learning.example import Example
+
+AUXILIARY_WEIGHTS = {"age": 4.0, "female": 0.3, "anteroposterior": 0.3}
+WEIGHTS = [1.0 if name in TAGS else AUXILIARY_WEIGHTS.get(name, 0.5) for name in TARGETS]
+
+
+def label_matrix(examples: Sequence[Example]) -> Tensor:
+    """(examples, targets), NaN where unknown."""
+    return torch.tensor([[e.labels.get(name, torch.nan) for name in TARGETS] for e in examples])
+
+
+def box_masks(examples: Sequence[Example], side: int) -> Tensor:
+    """(examples, tags, side, side): how much of each region, or of a small box, is covered."""
+    masks = torch.zeros(len(examples), len(TAGS), side, side)
+    edges = torch.arange(side + 1) / side
+
+    def overlap(start: float, length: float) -> Tensor:
+        shares = edges.clamp(start, start + length).diff()
+        return shares / shares.max()
+
+    for row, example in enumerate(examples):
+        for tag, (x, y, width, height) in example.boxes:
+            mask = masks[row, TARGETS.index(tag)]
+            mask.copy_(mask.maximum(overlap(y, height).outer(overlap(x, width))))
+    return masks
+
+
+def label_loss(logits: Tensor, labels: Tensor) -> Tensor:
+    """Cross-entropy per image, skipping the labels that its collection lacks."""
+    weights = logits.new_tensor(WEIGHTS) * ~labels.isnan()
+    losses = binary_cross_entropy_with_logits(logits, labels.nan_to_num(), reduction="none")
+    return (losses * weights).sum() / len(logits)
+
+
+def box_loss(attention: Tensor, masks: Tensor) -> Tensor:
+    """Per image, minus the log of the attention that falls inside each box."""
+    masks = masks.flatten(2)
+    inside = (attention[:, : len(TAGS)] * masks).sum(dim=-1)
+    return -(inside + 1e-4).log()[masks.amax(dim=-1) > 0.3].sum() / len(attention)

@@ -1,0 +1,1 @@
+"""The worklist, the correction log and model versions, in SQLite."""

@@ -1,0 +1,1 @@
+"""The report as the reader edits it, and the checks before signing."""

@@ -1,0 +1,1 @@
+"""What a user does: open, draft, sign, send. Also the Python API."""

@@ -1,7 +1,14 @@
 """Patients, studies and images, as their headers describe them. No pixels are held here."""
 
+import hashlib
+import json
 from dataclasses import dataclass
 from datetime import date, time
+
+
+def digest(*parts: object) -> str:
+    """Records hold these, so the recipe must never change."""
+    return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()[:32]
 
 
 @dataclass(frozen=True)
@@ -12,6 +19,11 @@ class Patient:
     """In DICOM's form: Family^Given."""
     birth_date: date | None = None
     sex: str = ""
+
+    @property
+    def identity(self) -> tuple[str, str, str, date | None, str]:
+        """An ID alone is not trusted: sites, and anonymisers, hand the same one out twice."""
+        return (self.issuer, self.id, self.name.casefold(), self.birth_date, self.sex)
 
 
 @dataclass(frozen=True)
@@ -31,6 +43,9 @@ class ImageHeader:
     """Patient Orientation: towards the image's right, then towards its bottom."""
     for_processing: bool = False
     frames: int = 1
+    """Only the first is shown."""
+    fingerprint: str = ""
+    """Tells a copy of this image from another image, and from what later takes its path."""
 
 
 @dataclass(frozen=True)
@@ -46,3 +61,13 @@ class Study:
     age_years: float | None = None
     species: str = ""
     """Given only for an animal."""
+
+    @property
+    def key(self) -> str:
+        """Identifies the study in the records, wherever its files are."""
+        if not self.uid:
+            return digest(self.accession, [i.fingerprint or i.path for i in self.images])
+        if self.patient.id:
+            return digest(self.uid, self.patient.identity)
+        # Without an ID, whatever else differs may mean another person.
+        return digest(self.uid, self.patient.identity, self.accession, self.study_date)

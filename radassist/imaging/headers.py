@@ -1,0 +1,168 @@
+"""One file's header, read as a study of one image."""
+
+import re
+from pathlib import Path
+
+import pydicom
+from pydicom import Dataset
+from pydicom.uid import UID, MediaStorageDirectoryStorage
+
+from radassist.imaging.attributes import (
+    code,
+    day,
+    first_item,
+    integer,
+    meaning,
+    text,
+    texts,
+    time_of_day,
+)
+from radassist.imaging.files import (
+    BadContent,
+    Format,
+    NotAnImage,
+    detect_format,
+    hash_content,
+    reading,
+)
+from radassist.imaging.pictures import open_picture
+from radassist.imaging.study import ImageHeader, Patient, Study, digest
+
+DAYS_PER_YEAR = 365.25
+YEARS_PER_UNIT = {"": 1, "Y": 1, "M": 1 / 12, "W": 7 / DAYS_PER_YEAR, "D": 1 / DAYS_PER_YEAR}
+HUMAN = re.compile(r"homo.?sapiens|human", re.IGNORECASE)
+INSTANCE_ATTRIBUTES = (
+    "SOPInstanceUID",
+    "StudyInstanceUID",
+    "PatientID",
+    "PatientName",
+    # These tell two views apart where an anonymiser gave both one UID.
+    "SeriesInstanceUID",
+    "InstanceNumber",
+    "ViewPosition",
+    "Rows",
+    "Columns",
+)
+
+
+def read_header(path: Path) -> Study:
+    with reading(path):
+        if detect_format(path) is Format.PICTURE:
+            return describe_picture(path)
+        return describe_dicom(path, pydicom.dcmread(path, force=True, stop_before_pixels=True))
+
+
+def describe_picture(path: Path) -> Study:
+    with open_picture(path) as picture:
+        frames = getattr(picture, "n_frames", 1)
+    image = ImageHeader(str(path), frames=frames, fingerprint=hash_content(path))
+    return Study(uid="", accession=path.name, patient=Patient(), images=(image,))
+
+
+def describe_dicom(path: Path, dataset: Dataset) -> Study:
+    return Study(
+        images=(describe_image(path, dataset),),
+        uid=text(dataset, "StudyInstanceUID"),
+        accession=text(dataset, "AccessionNumber"),
+        patient=Patient(
+            id=text(dataset, "PatientID"),
+            issuer=text(dataset, "IssuerOfPatientID"),
+            name=text(dataset, "PatientName").rstrip("^= "),
+            birth_date=day(dataset, "PatientBirthDate"),
+            sex=code(dataset, "PatientSex"),
+        ),
+        study_date=day(dataset, "StudyDate"),
+        study_time=time_of_day(dataset, "StudyTime"),
+        description=text(dataset, "StudyDescription"),
+        indication=read_indication(dataset),
+        age_years=read_age(dataset),
+        species=read_species(dataset),
+    )
+
+
+def describe_image(path: Path, dataset: Dataset) -> ImageHeader:
+    sop_class = read_image_class(dataset)
+    orientation = [direction.upper() for direction in texts(dataset, "PatientOrientation")]
+    descriptions = (
+        text(dataset, keyword)
+        for keyword in (
+            "SeriesDescription",
+            "AcquisitionDeviceProcessingDescription",
+            "ProtocolName",
+        )
+    )
+    return ImageHeader(
+        path=str(path),
+        instance_uid=text(dataset, "SOPInstanceUID"),
+        series_uid=text(dataset, "SeriesInstanceUID"),
+        class_uid=str(sop_class),
+        modality=code(dataset, "Modality"),
+        body_part=code(dataset, "BodyPartExamined")
+        or meaning(dataset, "AnatomicRegionSequence").upper(),
+        description="; ".join(dict.fromkeys(filter(None, descriptions))),
+        view_position=code(dataset, "ViewPosition"),
+        orientation=(orientation[0], orientation[1])
+        if len(orientation) == 2 and all(orientation)
+        else None,
+        for_processing=code(dataset, "PresentationIntentType") == "FOR PROCESSING"
+        or sop_class.name.endswith("For Processing"),
+        frames=max(1, integer(dataset, "NumberOfFrames")),
+        fingerprint=fingerprint_dicom(path, dataset),
+    )
+
+
+def read_image_class(dataset: Dataset) -> UID:
+    """The SOP class, provided that it is one for images."""
+    sop_class = UID(
+        text(dataset, "SOPClassUID") or text(dataset.file_meta, "MediaStorageSOPClassUID")
+    )
+    known = sop_class.type == "SOP Class"
+    has_size = "Rows" in dataset and "Columns" in dataset
+    if sop_class == MediaStorageDirectoryStorage:
+        raise NotAnImage("it is the index of a disc, not an image: open its folder")
+    if known and "Image Storage" not in sop_class.name:
+        raise NotAnImage(f"it is a DICOM {sop_class.name.removesuffix(' Storage')}, not an image")
+    if not has_size and sop_class.is_valid and sop_class.is_private:
+        raise NotAnImage("it is a private DICOM object without an image")
+    if not has_size:
+        raise BadContent("its header is cut short or damaged: it gives no image size")
+    return sop_class
+
+
+def fingerprint_dicom(path: Path, dataset: Dataset) -> str:
+    if text(dataset, "SOPInstanceUID") and text(dataset, "StudyInstanceUID"):
+        return digest(*(text(dataset, keyword) for keyword in INSTANCE_ATTRIBUTES))
+    return hash_content(path)
+
+
+def read_indication(dataset: Dataset) -> str:
+    request = first_item(dataset, "RequestAttributesSequence")
+    return (
+        text(dataset, "ReasonForTheRequestedProcedure")
+        or text(request, "ReasonForTheRequestedProcedure")
+        or meaning(request, "ReasonForRequestedProcedureCodeSequence")
+        or text(dataset, "ReasonForStudy")
+        or text(dataset, "AdmittingDiagnosesDescription")
+        or text(dataset, "AdditionalPatientHistory")
+    )
+
+
+def read_age(dataset: Dataset) -> float | None:
+    """At the time of the study."""
+    match = re.fullmatch(r"(\d{1,3}) ?([DWMY]?)", code(dataset, "PatientAge"))
+    stated = float(int(match[1]) * YEARS_PER_UNIT[match[2]]) if match else None
+    born, seen = day(dataset, "PatientBirthDate"), day(dataset, "StudyDate")
+    if not stated and born and seen and born <= seen:
+        return (seen - born).days / DAYS_PER_YEAR
+    return stated
+
+
+def read_species(dataset: Dataset) -> str:
+    """PS3.3 C.7.1.1: species and breed are required of animals, but a human's may be given too."""
+    species = text(dataset, "PatientSpeciesDescription") or meaning(
+        dataset, "PatientSpeciesCodeSequence"
+    )
+    if species:
+        return "" if HUMAN.match(species) else species
+    quadruped = code(dataset, "AnatomicalOrientationType") == "QUADRUPED"
+    return text(dataset, "PatientBreedDescription") or ("quadruped" if quadruped else "")

@@ -1,0 +1,144 @@
+"""An image's pixels at their full depth, and how they are shown."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pydicom
+from numpy.typing import NDArray
+
+from radassist.imaging.decoding import decode_first_frame
+from radassist.imaging.files import (
+    CUT_SHORT,
+    BadContent,
+    Format,
+    detect_format,
+    hash_content,
+    reading,
+)
+from radassist.imaging.headers import fingerprint_dicom
+from radassist.imaging.pictures import decode_picture
+from radassist.imaging.pipeline import Values, Window, WindowFunction
+from radassist.imaging.presentation import (
+    Presentation,
+    read_modality_values,
+    read_padding,
+    read_presentation,
+)
+from radassist.imaging.shutters import read_shutter
+from radassist.imaging.spacing import Spacing, SpacingSource, read_spacing
+from radassist.imaging.study import ImageHeader
+
+__all__ = ["Radiograph", "Spacing", "SpacingSource", "Window", "load_radiograph"]
+
+TABLE_SIZE = 65536
+
+
+@dataclass(frozen=True, eq=False)
+class Radiograph:
+    stored: NDArray[np.uint16]
+    """Stored values, shifted to start at 0. `table(window)[stored]` is the image as shown."""
+    modality_values: Values
+    """What each of the stored values stands for; windows are in these units."""
+    default_window: Window
+    presentation: Presentation
+    shutter_grey: int | None = None
+    """With a shutter the table has one more entry, at which all covered pixels point."""
+    spacing: Spacing | None = None
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Rows, columns."""
+        return self.stored.shape[0], self.stored.shape[1]
+
+    def table(self, window: Window | None = None) -> NDArray[np.uint8]:
+        """The whole pipeline as one look-up, which serves a reduced copy of `stored` as well."""
+        greys = self.presentation.grey_levels(self.modality_values, window or self.default_window)
+        return greys if self.shutter_grey is None else np.append(greys, np.uint8(self.shutter_grey))
+
+    def display(self, window: Window | None = None) -> NDArray[np.uint8]:
+        """Without a window: the image as it is first shown, which is what the model sees."""
+        return self.table(window)[self.stored]
+
+
+def load_radiograph(header: ImageHeader) -> Radiograph:
+    path = Path(header.path)
+    with reading(path):
+        if detect_format(path) is Format.PICTURE:
+            return load_picture(path, header)
+        return load_dicom(path, header)
+
+
+def load_picture(path: Path, header: ImageHeader) -> Radiograph:
+    check_unchanged(header, hash_content(path))
+    pixels, inverted = decode_picture(path)
+    stored, levels = index_values(pixels)
+    return Radiograph(stored, levels, fit_window(levels), Presentation(inverted=inverted))
+
+
+def load_dicom(path: Path, header: ImageHeader) -> Radiograph:
+    dataset = pydicom.dcmread(path, force=True)
+    # pydicom drops all that it has read when compressed data ends early.
+    if "Rows" not in dataset:
+        raise BadContent(CUT_SHORT)
+    check_unchanged(header, fingerprint_dicom(path, dataset))
+    pixels = decode_first_frame(dataset)
+    shutter = read_shutter(dataset, (pixels.shape[0], pixels.shape[1]))
+    stored, levels = index_values(pixels)
+    values = read_modality_values(dataset, levels)
+    presentation = read_presentation(dataset)
+
+    padding = read_padding(dataset, levels)
+    window = presentation.window
+    if window is None or np.ptp(presentation.grey_levels(values, window)) == 0:
+        presentation = replace(presentation, function=WindowFunction.LINEAR_EXACT, voi_lut=None)
+        if uses_all_eight_bits(pixels, dataset) and not padding.any():
+            window = fit_window(values)
+        else:
+            shown = find_present(stored[~shutter.covered] if shutter else stored, len(levels))
+            window = fit_window(values[shown & ~padding] if any(shown & ~padding) else values)
+
+    if shutter:
+        # Where all 65,536 values are in use, the highest gives way.
+        values = values[: TABLE_SIZE - 1]
+        stored = stored.clip(max=len(values) - 1)
+        stored[shutter.covered] = len(values)
+    shutter_grey = shutter.grey if shutter else None
+    return Radiograph(stored, values, window, presentation, shutter_grey, read_spacing(dataset))
+
+
+def check_unchanged(header: ImageHeader, fingerprint: str) -> None:
+    """Every patient's CD mounts at the same path, with the same file names."""
+    if header.fingerprint and header.fingerprint != fingerprint:
+        raise BadContent("the file now holds another image than when the study was opened")
+
+
+def uses_all_eight_bits(pixels: NDArray[np.integer], dataset: pydicom.Dataset) -> bool:
+    """Such an image was made for a screen, and is shown as it is."""
+    return pixels.dtype == np.uint8 and dataset.get("BitsStored") == 8
+
+
+def index_values(pixels: NDArray[np.number]) -> tuple[NDArray[np.uint16], Values]:
+    """Each pixel as an index into a rising list of values.
+
+    This is exact for integers that span at most 16 bits; others are rounded to 65,536 steps.
+    """
+    if pixels.dtype == np.uint8:
+        return pixels.astype(np.uint16), np.arange(256.0)
+    low, high = pixels.min().item(), pixels.max().item()
+    if pixels.dtype.kind != "f" and high - low < TABLE_SIZE:
+        return (pixels - low).astype(np.uint16, copy=False), np.arange(low, high + 1.0)
+    steps = (pixels.astype(np.float64) - low) * ((TABLE_SIZE - 1) / (high - low or 1))
+    return np.rint(steps).astype(np.uint16), np.linspace(low, high, TABLE_SIZE)
+
+
+def find_present(stored: NDArray[np.uint16], count: int) -> NDArray[np.bool_]:
+    present = np.zeros(count, np.bool_)
+    present[stored] = True
+    return present
+
+
+def fit_window(values: Values) -> Window:
+    """From the lowest to the highest."""
+    low, high = float(values.min()), float(values.max())
+    return Window((low + high) / 2, high - low or 1)

@@ -1,0 +1,83 @@
+"""Display shutters: the parts of an image that its maker wants covered (PS3.3 C.7.6.11)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw
+from pydicom import Dataset
+
+from radassist.imaging.attributes import code, integer, numbers, values
+
+Mask = NDArray[np.bool_]
+Shape = tuple[int, int]
+
+
+@dataclass(frozen=True, eq=False)
+class Shutter:
+    covered: Mask
+    grey: int
+
+
+def read_shutter(dataset: Dataset, shape: Shape) -> Shutter | None:
+    """What stays visible is inside every shape. A malformed shape is ignored: it hides nothing."""
+    openings = {
+        "RECTANGULAR": open_rectangle,
+        "CIRCULAR": open_circle,
+        "POLYGONAL": open_polygon,
+        "BITMAP": open_bitmap,
+    }
+    named = code(dataset, "ShutterShape").split("\\")
+    masks = [opening(dataset, shape) for name, opening in openings.items() if name in named]
+    visible = np.logical_and.reduce([mask for mask in masks if mask is not None and mask.any()])
+    if visible.all() or not visible.any():
+        return None
+    return Shutter(~visible, round(integer(dataset, "ShutterPresentationValue") % 65536 / 257))
+
+
+def number_pixels(shape: Shape) -> tuple[NDArray[np.integer], NDArray[np.integer]]:
+    """Rows and columns count from 1."""
+    return np.arange(1, shape[0] + 1)[:, None], np.arange(1, shape[1] + 1)[None, :]
+
+
+def open_rectangle(dataset: Dataset, shape: Shape) -> Mask | None:
+    left = integer(dataset, "ShutterLeftVerticalEdge", 1)
+    right = integer(dataset, "ShutterRightVerticalEdge", shape[1])
+    upper = integer(dataset, "ShutterUpperHorizontalEdge", 1)
+    lower = integer(dataset, "ShutterLowerHorizontalEdge", shape[0])
+    if left >= right or upper >= lower:
+        return None
+    rows, columns = number_pixels(shape)
+    return ((rows >= upper) & (rows <= lower)) & ((columns >= left) & (columns <= right))
+
+
+def open_circle(dataset: Dataset, shape: Shape) -> Mask | None:
+    centre = numbers(dataset, "CenterOfCircularShutter")
+    radius = integer(dataset, "RadiusOfCircularShutter")
+    if len(centre) != 2 or radius <= 0:
+        return None
+    rows, columns = number_pixels(shape)
+    inside: Mask = (columns - centre[1]) ** 2 <= radius**2 - (rows - centre[0]) ** 2
+    return inside
+
+
+def open_polygon(dataset: Dataset, shape: Shape) -> Mask | None:
+    pairs = numbers(dataset, "VerticesOfThePolygonalShutter")
+    vertices = [(x - 1, y - 1) for y, x in zip(pairs[::2], pairs[1::2], strict=False)]
+    if len(pairs) % 2 or len(set(vertices)) < 3:
+        return None
+    canvas = Image.new("1", shape[::-1])
+    ImageDraw.Draw(canvas).polygon(vertices, fill=1)
+    return np.asarray(canvas.convert("L")) > 0
+
+
+def open_bitmap(dataset: Dataset, shape: Shape) -> Mask | None:
+    """PS3.3 C.7.6.15: the set bits of an overlay plane, as large as the image, are covered."""
+    group = integer(dataset, "ShutterOverlayGroup")
+    size = (integer(dataset, group << 16 | 0x0010), integer(dataset, group << 16 | 0x0011))
+    data = values(dataset, group << 16 | 0x3000)
+    if size != shape or not data or len(data[0]) * 8 < shape[0] * shape[1]:
+        return None
+    bits = np.unpackbits(np.frombuffer(data[0], np.uint8), bitorder="little")
+    visible: Mask = bits[: shape[0] * shape[1]].reshape(shape) == 0
+    return visible

@@ -27,6 +27,25 @@ class View(StrEnum):
 
 
 @dataclass(frozen=True)
+class Correction:
+    """How the reader set an image right before asking for a draft: mirrored first, then turned."""
+
+    mirrored: bool = False
+    quarter_turns: int = 0
+    """Clockwise."""
+    inverted: bool = False
+
+    def apply(self, pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        turned = np.rot90(np.fliplr(pixels) if self.mirrored else pixels, -self.quarter_turns)
+        return ~turned if self.inverted else turned
+
+    def to_stored(self, grid: NDArray[np.float32]) -> NDArray[np.float32]:
+        """Lay a map of the corrected image over the image as it is stored."""
+        unturned = np.rot90(grid, self.quarter_turns)
+        return np.fliplr(unturned) if self.mirrored else unturned
+
+
+@dataclass(frozen=True)
 class Heatmap:
     """Attention over a square grid that covers the whole of one stored image."""
 
@@ -97,5 +116,8 @@ class Draft:
     """Images that could not be read: each names its file and the cause."""
     notices: tuple[str, ...] = ()
     """What the reader should check, such as the side marker of an image that looks mirrored."""
+    corrections: dict[int, Correction] = field(default_factory=dict)
+    """By index into the study's images."""
+    anteroposterior: bool = False
     findings: tuple[Finding, ...] = ()
     sentences: tuple[Sentence, ...] = ()

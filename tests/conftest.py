@@ -1,0 +1,24 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Each test has its own stored state, and none touches the user's."""
+    folder = tmp_path_factory.mktemp("state") / "home"
+    monkeypatch.setenv("RADASSIST_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def model():
+    from radassist.drafting.model import Model
+
+    return Model()

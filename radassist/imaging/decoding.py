@@ -1,5 +1,7 @@
 """From a DICOM file's pixel data to the stored values of its first frame."""
 
+import os
+
 import imagecodecs
 import numpy as np
 from numpy.typing import NDArray
@@ -31,8 +33,6 @@ def decode_first_frame(dataset: Dataset) -> NDArray[np.integer]:
     """One value for each pixel: the stored value, or the luminance of a colour."""
     rows, columns = integer(dataset, "Rows"), integer(dataset, "Columns")
     check_size(rows, columns)
-    if not dataset.get("PixelData"):
-        raise BadContent("it has no pixel data")
     syntax = read_transfer_syntax(dataset)
     photometric = code(dataset, "PhotometricInterpretation")
     if syntax in CODESTREAMS:
@@ -92,7 +92,9 @@ def decode_codestream(
     if END_OF_IMAGE not in stream.rstrip(b"\0")[-64:]:
         raise BadContent(f"{CUT_SHORT}: its compressed image has no end")
     if syntax in uid.JPEG2000TransferSyntaxes:
-        return imagecodecs.jpeg2k_decode(stream, planar=False), photometric
+        return imagecodecs.jpeg2k_decode(
+            stream, planar=False, numthreads=os.cpu_count()
+        ), photometric
     if syntax in uid.JPEGLSTransferSyntaxes:
         return imagecodecs.jpegls_decode(stream), photometric
     if integer(dataset, "SamplesPerPixel", 1) == 1:

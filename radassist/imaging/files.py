@@ -1,6 +1,7 @@
 """What kind of file a path holds, and how a failure to read it is told."""
 
 import hashlib
+import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,10 +17,11 @@ CUT_SHORT = "the file is cut short"
 
 PICTURE_SIGNATURES = (b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 # Without a preamble a file opens on an early element of group 0002 or 0008, in either byte order.
-BARE_DICOM_SIGNATURES = (b"\x02\0\0\0", b"\x02\0\x01\0", b"\x02\0\x02\0") + tuple(
-    tag
-    for element in (0x00, 0x01, 0x05, 0x06, 0x08, 0x10, 0x12, 0x13, 0x14, 0x16, 0x18, 0x20)
-    for tag in (bytes([8, 0, element, 0]), bytes([0, 8, 0, element]))
+BARE_DICOM_SIGNATURES = tuple(
+    struct.pack(layout, group, element)
+    for layout in ("<HH", ">HH")
+    for group in (0x0002, 0x0008)
+    for element in (0x00, 0x01, 0x02, 0x05, 0x08, 0x12, 0x13, 0x14, 0x16, 0x18, 0x20)
 )
 
 

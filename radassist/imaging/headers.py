@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pydicom
 from pydicom import Dataset
-from pydicom.uid import UID, MediaStorageDirectoryStorage
+from pydicom.dataelem import RawDataElement
+from pydicom.uid import UID, DeflatedExplicitVRLittleEndian, MediaStorageDirectoryStorage
 
 from radassist.imaging.attributes import (
     code,
@@ -18,6 +19,7 @@ from radassist.imaging.attributes import (
     time_of_day,
 )
 from radassist.imaging.files import (
+    CUT_SHORT,
     BadContent,
     Format,
     NotAnImage,
@@ -28,6 +30,8 @@ from radassist.imaging.files import (
 from radassist.imaging.pictures import open_picture
 from radassist.imaging.study import ImageHeader, Patient, Study, digest
 
+UNDEFINED_LENGTH = 0xFFFFFFFF
+UNDECODED_BYTE = re.compile(r"[\ud800-\udfff]")
 DAYS_PER_YEAR = 365.25
 YEARS_PER_UNIT = {"": 1, "Y": 1, "M": 1 / 12, "W": 7 / DAYS_PER_YEAR, "D": 1 / DAYS_PER_YEAR}
 HUMAN = re.compile(r"homo.?sapiens|human", re.IGNORECASE)
@@ -48,8 +52,28 @@ INSTANCE_ATTRIBUTES = (
 def read_header(path: Path) -> Study:
     with reading(path):
         if detect_format(path) is Format.PICTURE:
-            return describe_picture(path)
-        return describe_dicom(path, pydicom.dcmread(path, force=True, stop_before_pixels=True))
+            study = describe_picture(path)
+        else:
+            study = describe_dicom(path, pydicom.dcmread(path, force=True, stop_before_pixels=True))
+        if UNDECODED_BYTE.search(str(path)):
+            raise BadContent("its path is not valid text, so it cannot be recorded: rename it")
+        return study
+
+
+def read_whole(path: Path) -> Dataset:
+    """A DICOM file, once its pixel data is known to be there. That is read on first use."""
+    dataset = pydicom.dcmread(path, force=True, defer_size="64 KB")
+    # pydicom drops all that it has read when compressed data ends early.
+    if "Rows" not in dataset:
+        raise BadContent(CUT_SHORT)
+    pixels = dataset.get_item("PixelData", keep_deferred=True)
+    if not isinstance(pixels, RawDataElement) or pixels.length == 0:
+        raise BadContent("it has no pixel data")
+    deflated = text(dataset.file_meta, "TransferSyntaxUID") == DeflatedExplicitVRLittleEndian
+    measurable = not deflated and pixels.length != UNDEFINED_LENGTH
+    if measurable and pixels.value_tell + pixels.length > path.stat().st_size:
+        raise BadContent(f"{CUT_SHORT}: part of its pixel data is missing")
+    return dataset
 
 
 def describe_picture(path: Path) -> Study:

@@ -5,8 +5,16 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from radassist.imaging.files import NotAnImage, Problem, UnreadableFile, describe, reading
-from radassist.imaging.headers import read_header
+from radassist.imaging.files import (
+    Format,
+    NotAnImage,
+    Problem,
+    UnreadableFile,
+    describe,
+    detect_format,
+    reading,
+)
+from radassist.imaging.headers import read_header, read_whole
 from radassist.imaging.study import ImageHeader, Study
 
 __all__ = ["Listing", "Problem", "find_studies"]
@@ -33,8 +41,8 @@ def find_studies(
     cancelled: Callable[[], bool] | None = None,
 ) -> Listing:
     """`progress` gets the number of files looked at. Cancelling returns what was found so far."""
-    groups = StudyGroups()
     problems: list[Problem] = []
+    groups = StudyGroups(problems.append)
     for count, candidate in enumerate(find_files(paths, problems.append), start=1):
         if cancelled and cancelled():
             break
@@ -82,7 +90,8 @@ def walk(root: Path, report: Callable[[Problem], None]) -> Iterator[Candidate]:
 class StudyGroups:
     """Gathers one-image studies by their key, counting each instance once."""
 
-    def __init__(self) -> None:
+    def __init__(self, report: Callable[[Problem], None]) -> None:
+        self._report = report
         self._studies: dict[str, Study] = {}
         self._images: dict[str, dict[str, ImageHeader]] = {}
 
@@ -93,9 +102,19 @@ class StudyGroups:
         self._studies[key] = fill_in(known, study) if known else study
         images = self._images.setdefault(key, {})
         copy = images.get(image.fingerprint)
-        # Of two copies, the smaller may be cut short or compressed with loss.
-        if copy is None or file_size(image) > file_size(copy):
-            images[image.fingerprint] = image
+        images[image.fingerprint] = max(copy, image, key=self._merit) if copy else image
+
+    def _merit(self, copy: ImageHeader) -> int:
+        """Of two copies one may be cut short, and the smaller may be compressed with loss."""
+        path = Path(copy.path)
+        try:
+            with reading(path):
+                if detect_format(path) is Format.DICOM:
+                    read_whole(path)
+                return path.stat().st_size
+        except UnreadableFile as error:
+            self._report(error.problem)
+            return 0
 
     def studies(self) -> list[Study]:
         return [
@@ -110,9 +129,3 @@ def fill_in(study: Study, other: Study) -> Study:
         name: getattr(other, name) for name, value in vars(study).items() if value in ("", None)
     }
     return replace(study, **missing)
-
-
-def file_size(image: ImageHeader) -> int:
-    path = Path(image.path)
-    with reading(path):
-        return path.stat().st_size

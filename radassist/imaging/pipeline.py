@@ -83,7 +83,7 @@ def apply_window(values: Values, window: Window, function: WindowFunction) -> Va
 def apply_curve(levels: Values, table: LookupTable) -> Values:
     """PS3.3 C.11.2.1.1 and C.11.6.1.1: a VOI or presentation LUT, from 0..1 to 0..1.
 
-    A VOI LUT follows a linear window over its span, so that the reader's window stretches the curve.
+    A VOI LUT follows a linear window over its span, so the reader's window stretches the curve.
     """
     inputs = np.linspace(0, 1, len(table.entries))
     return np.interp(levels, inputs, table.entries) / ((1 << table.bits) - 1)

@@ -4,19 +4,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-import pydicom
 from numpy.typing import NDArray
+from pydicom import Dataset
 
 from radassist.imaging.decoding import decode_first_frame
 from radassist.imaging.files import (
-    CUT_SHORT,
     BadContent,
     Format,
     detect_format,
     hash_content,
     reading,
 )
-from radassist.imaging.headers import fingerprint_dicom
+from radassist.imaging.headers import fingerprint_dicom, read_whole
 from radassist.imaging.pictures import decode_picture
 from radassist.imaging.pipeline import Values, Window, WindowFunction
 from radassist.imaging.presentation import (
@@ -77,10 +76,7 @@ def load_picture(path: Path, header: ImageHeader) -> Radiograph:
 
 
 def load_dicom(path: Path, header: ImageHeader) -> Radiograph:
-    dataset = pydicom.dcmread(path, force=True)
-    # pydicom drops all that it has read when compressed data ends early.
-    if "Rows" not in dataset:
-        raise BadContent(CUT_SHORT)
+    dataset = read_whole(path)
     check_unchanged(header, fingerprint_dicom(path, dataset))
     pixels = decode_first_frame(dataset)
     shutter = read_shutter(dataset, (pixels.shape[0], pixels.shape[1]))
@@ -96,7 +92,7 @@ def load_dicom(path: Path, header: ImageHeader) -> Radiograph:
             window = fit_window(values)
         else:
             shown = find_present(stored[~shutter.covered] if shutter else stored, len(levels))
-            window = fit_window(values[shown & ~padding] if any(shown & ~padding) else values)
+            window = fit_window(values[shown & ~padding] if np.any(shown & ~padding) else values)
 
     if shutter:
         # Where all 65,536 values are in use, the highest gives way.
@@ -113,7 +109,7 @@ def check_unchanged(header: ImageHeader, fingerprint: str) -> None:
         raise BadContent("the file now holds another image than when the study was opened")
 
 
-def uses_all_eight_bits(pixels: NDArray[np.integer], dataset: pydicom.Dataset) -> bool:
+def uses_all_eight_bits(pixels: NDArray[np.integer], dataset: Dataset) -> bool:
     """Such an image was made for a screen, and is shown as it is."""
     return pixels.dtype == np.uint8 and dataset.get("BitsStored") == 8
 
@@ -127,7 +123,8 @@ def index_values(pixels: NDArray[np.number]) -> tuple[NDArray[np.uint16], Values
         return pixels.astype(np.uint16), np.arange(256.0)
     low, high = pixels.min().item(), pixels.max().item()
     if pixels.dtype.kind != "f" and high - low < TABLE_SIZE:
-        return (pixels - low).astype(np.uint16, copy=False), np.arange(low, high + 1.0)
+        # Both sides wrap round alike, so the difference is exact.
+        return pixels.astype(np.uint16) - int(low) % TABLE_SIZE, np.arange(low, high + 1.0)
     steps = (pixels.astype(np.float64) - low) * ((TABLE_SIZE - 1) / (high - low or 1))
     return np.rint(steps).astype(np.uint16), np.linspace(low, high, TABLE_SIZE)
 

@@ -1,0 +1,111 @@
+"""Draft many studies without storing anything: the API behind `radassist draft`."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from radassist.drafting.draft import Draft, Finding, Sentence, Status, View
+from radassist.drafting.model import Model
+from radassist.errors import RadAssistError
+from radassist.imaging.listing import Problem, find_studies
+from radassist.imaging.study import ImageHeader, Patient, Study
+
+UNSIGNED = "Unsigned draft, not for clinical use"
+DECIMALS = 4
+
+
+@dataclass(frozen=True)
+class Result:
+    study: Study
+    draft: Draft
+
+    @property
+    def name(self) -> str:
+        """The Study Instance UID or, without one, the file's name."""
+        return self.study.uid or Path(self.study.images[0].path).name
+
+    @property
+    def images(self) -> list[tuple[ImageHeader, View]]:
+        return list(zip(self.study.images, self.draft.views, strict=True))
+
+    @property
+    def warnings(self) -> list[str]:
+        """What limits the draft, beyond its `reason`."""
+        multi_frame = [
+            f"{image.path}: only the first of {image.frames} frames was read"
+            for image in self.study.images
+            if image.frames > 1
+        ]
+        problems = [problem for problem in self.draft.problems if problem != self.draft.reason]
+        return [*problems, *self.draft.notices, *multi_frame]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "study": self.name,
+            "status": self.draft.status.value,
+            "reason": self.draft.reason,
+            "images": [{"path": image.path, "view": view.value} for image, view in self.images],
+            "findings": [finding_as_json(finding) for finding in self.draft.findings],
+            "sentences": [sentence_as_json(sentence) for sentence in self.draft.sentences],
+            "forced": self.draft.forced,
+            "warnings": self.warnings,
+            "model": self.draft.model,
+            "notice": UNSIGNED,
+        }
+
+
+def draft_paths(
+    paths: Iterable[str | Path], *, model: Path | None = None, force: bool = False
+) -> Iterator[Result]:
+    """One result for each study, then one for each file whose header cannot be read.
+
+    Only one study's pixels are held at a time. `force` drafts declined studies too.
+    """
+    given = [Path(path) for path in paths]
+    drafter = Model(model)
+    listing = find_studies(given)
+    if not listing.studies and not listing.problems:
+        raise RadAssistError(f"no images found in {', '.join(map(str, given))}")
+    for study in listing.studies:
+        yield Result(study, drafter.draft(study, force=force))
+    for problem in listing.problems:
+        yield unreadable(problem, drafter.version)
+
+
+def unreadable(problem: Problem, version: str) -> Result:
+    study = Study(uid="", accession="", patient=Patient(), images=(ImageHeader(str(problem.path)),))
+    draft = Draft(
+        status=Status.UNREADABLE,
+        model=version,
+        views=(View.OTHER,),
+        reason=str(problem),
+        problems=(str(problem),),
+    )
+    return Result(study, draft)
+
+
+def finding_as_json(finding: Finding) -> dict[str, Any]:
+    return {
+        "tag": finding.tag,
+        "probability": round(float(finding.probability), DECIMALS),
+        "state": finding.state.value,
+        "side": finding.side.value if finding.side else None,
+        "image": finding.heatmap.image,
+        "peak": rounded(finding.peak),
+        "box": rounded(finding.box) if finding.box else None,
+    }
+
+
+def sentence_as_json(sentence: Sentence) -> dict[str, Any]:
+    return {
+        "section": sentence.slot.section.value,
+        "text": sentence.text,
+        "abnormal": sentence.abnormal,
+        "confirm": sentence.confirm,
+        "tags": list(sentence.slot.tags),
+    }
+
+
+def rounded(fractions: Iterable[float]) -> list[float]:
+    return [round(float(fraction), DECIMALS) for fraction in fractions]

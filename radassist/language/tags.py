@@ -36,6 +36,11 @@ class Tag:
     critical: bool = False
     sided: bool = False
 
+    @property
+    def zoned(self) -> bool:
+        """Only what lies within a lung has a lung zone."""
+        return self.sided and self.organ is Organ.LUNGS
+
 
 TAGS: dict[str, Tag] = {
     tag.name: tag

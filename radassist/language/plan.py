@@ -1,0 +1,112 @@
+"""Turns assessments into the sentences that a draft must, and may, have."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from radassist.language.lexicon import ACUTE_TAGS, LUNG_TAGS
+from radassist.language.slots import Assessment, Role, Section, Slot, Topic
+from radassist.language.tags import TAGS, Organ, State
+
+NEGATIVE_GROUPS = (("lung_opacity", "pleural_effusion", "pneumothorax"), ("pulmonary_edema",))
+"""The tags that one sentence may deny by name, in a slot's order."""
+
+_CONTRADICTED_BY = {
+    Topic.MEDIASTINUM: ("aortic_disease", "hernia", "nodule_or_mass", "granuloma", "pneumothorax"),
+    Topic.BONES: tuple(name for name, tag in TAGS.items() if tag.organ is Organ.BONES),
+}
+"""Routine statements, and what silences each. A pneumothorax may shift the mediastinum."""
+
+_NORMAL_ORDER = (
+    Topic.HEART,
+    Topic.LUNGS,
+    Topic.NEGATIVES,
+    Topic.MEDIASTINUM,
+    Topic.BONES,
+    Topic.SUMMARY,
+)
+
+
+def plan_report(assessments: Sequence[Assessment], *, anteroposterior: bool = False) -> list[Slot]:
+    """Plan both sections. A tag without an assessment is unchecked."""
+    states = dict.fromkeys(TAGS, State.UNCHECKED) | {a.tag: a.state for a in assessments}
+    slots = [
+        finding_slot(assessment, section, anteroposterior=anteroposterior)
+        for assessment in assessments
+        if assessment.state is State.PRESENT
+        or (assessment.state is State.UNSURE and TAGS[assessment.tag].critical)
+        for section in Section
+    ]
+    if not slots and State.ABSENT in states.values():
+        slots.append(_summary(states))
+    slots += [*_denials(states, anteroposterior), *_routine(states)]
+    return sorted(slots, key=slot_order)
+
+
+def finding_slot(
+    assessment: Assessment, section: Section, *, anteroposterior: bool = False
+) -> Slot:
+    """The slot that states a present finding, or asks about an unsure one."""
+    tag = TAGS[assessment.tag]
+    return Slot(
+        section=section,
+        role=Role.ASSERT if assessment.state is State.PRESENT else Role.CONFIRM,
+        topic=Topic.FINDING,
+        tags=(tag.name,),
+        side=assessment.side if tag.sided else None,
+        zone=assessment.zone if tag.zoned else None,
+        anteroposterior=anteroposterior and tag.name == "cardiomegaly",
+    )
+
+
+def slot_order(slot: Slot) -> tuple[int, ...]:
+    """A sort key for the order of a report."""
+    impression = slot.section is Section.IMPRESSION
+    if slot.topic is not Topic.FINDING:
+        return impression, 4, _NORMAL_ORDER.index(slot.topic), slot.tags == NEGATIVE_GROUPS[1]
+    tag = TAGS[slot.tags[0]]
+    if slot.role is Role.CONFIRM:
+        rank = 2
+    elif tag.critical:
+        rank = 0
+    else:
+        rank = 3 if impression else 1
+    return impression, rank, tag.name != "pneumothorax", list(TAGS).index(tag.name)
+
+
+def _denials(states: Mapping[str, State], anteroposterior: bool) -> Iterator[Slot]:
+    def deny(topic: Topic, tags: Sequence[str]) -> Slot:
+        return Slot(
+            section=Section.FINDINGS,
+            role=Role.DENY,
+            topic=topic,
+            tags=tuple(tags),
+            anteroposterior=anteroposterior and topic is Topic.HEART,
+        )
+
+    absent = {tag for tag, state in states.items() if state is State.ABSENT}
+    if "cardiomegaly" in absent:
+        yield deny(Topic.HEART, ["cardiomegaly"])
+    lung_tags = [tag for tag in LUNG_TAGS if states[tag] is not State.UNCHECKED]
+    clear = absent.issuperset(["lung_opacity", *lung_tags])
+    if clear:
+        yield deny(Topic.LUNGS, lung_tags)
+    if negatives := [tag for tag in NEGATIVE_GROUPS[0] if tag in absent]:
+        yield deny(Topic.NEGATIVES, negatives)
+    # A large heart or an effusion raises the question of heart failure.
+    pertinent = State.PRESENT in (states["cardiomegaly"], states["pleural_effusion"])
+    if pertinent and not clear and "pulmonary_edema" in absent:
+        yield deny(Topic.NEGATIVES, NEGATIVE_GROUPS[1])
+
+
+def _routine(states: Mapping[str, State]) -> Iterator[Slot]:
+    for topic, tags in _CONTRADICTED_BY.items():
+        if not any(states[tag] in (State.PRESENT, State.UNSURE) for tag in tags):
+            yield Slot(section=Section.FINDINGS, role=Role.ROUTINE, topic=topic, optional=True)
+
+
+def _summary(states: Mapping[str, State]) -> Slot:
+    """The usual "no acute abnormality" needs every acute tag to have been checked."""
+    if all(states[tag] is State.ABSENT for tag in ACUTE_TAGS):
+        role, tags = Role.DENY, tuple[str, ...](ACUTE_TAGS)
+    else:
+        role, tags = Role.ROUTINE, ()
+    return Slot(section=Section.IMPRESSION, role=role, topic=Topic.SUMMARY, tags=tags)

@@ -52,8 +52,10 @@ def decode_first_frame(dataset: Dataset) -> NDArray[np.integer]:
         return samples[..., 0] if has_luminance else take_luminance(samples)
     stored = keep_bits_stored(samples, dataset, lossy=syntax in LOSSY)
     if photometric == "PALETTE COLOR":
-        return take_luminance(apply_color_lut(stored.astype(samples.dtype), dataset))
-    return stored
+        return take_luminance(apply_color_lut(stored, dataset))
+    # Whether 8 bits come in 8-bit or 16-bit cells depends on the compression.
+    eight_bits = integer(dataset, "BitsStored") == 8 and stored.dtype.kind == "u"
+    return stored.astype(np.uint8, copy=False) if eight_bits else stored
 
 
 def read_transfer_syntax(dataset: Dataset) -> uid.UID:
@@ -65,21 +67,29 @@ def read_transfer_syntax(dataset: Dataset) -> uid.UID:
 
 def decode_plain(dataset: Dataset, syntax: uid.UID) -> NDArray[np.integer]:
     """PS3.5 8.2: native and run-length encoded pixel data."""
-    bits = (
-        integer(dataset, "Rows") * integer(dataset, "Columns") * integer(dataset, "BitsAllocated")
-    )
-    if not syntax.is_encapsulated and len(dataset.PixelData) * 8 < bits:
-        raise BadContent(f"{CUT_SHORT}: it has fewer pixels than its header says")
-    # Only the first frame is wanted, so a wrong count of frames does no harm.
-    options = {} if syntax.is_encapsulated else {"number_of_frames": 1}
+    if not syntax.is_encapsulated:
+        check_length(dataset)
     samples, _ = get_decoder(syntax).as_array(
         dataset,
         index=0,
         raw=True,
         correct_unused_bits=False,  # type: ignore[arg-type]
-        **options,  # type: ignore[arg-type]
+        number_of_frames=1,  # type: ignore[arg-type]
     )
     return samples.astype(samples.dtype.newbyteorder("="), copy=False)
+
+
+def check_length(dataset: Dataset) -> None:
+    """Read with the wrong width, an image shears. Whole frames, and a little padding, are fine."""
+    subsampled = code(dataset, "PhotometricInterpretation").endswith("_422")
+    samples = 2 if subsampled else integer(dataset, "SamplesPerPixel", 1)
+    row_bits = integer(dataset, "Columns") * samples * integer(dataset, "BitsAllocated")
+    frame_bits = max(1, integer(dataset, "Rows") * row_bits)
+    frames, spare_bits = divmod(len(dataset.PixelData) * 8, frame_bits)
+    if frames == 0:
+        raise BadContent(f"{CUT_SHORT}: it has fewer pixels than its header says")
+    if any(dataset.PixelData[len(dataset.PixelData) - spare_bits // 8 : -1]):
+        raise BadContent("it has more pixels than its header says")
 
 
 def decode_codestream(

@@ -44,7 +44,11 @@ class BadContent(Exception):
 
 
 class NotAnImage(BadContent):
-    """Nothing may be wrong with the file: it could be a letter or a dose record."""
+    """A sound DICOM object of another kind, such as a report or a dose record."""
+
+
+class UnknownFormat(BadContent):
+    """Nothing need be wrong with the file: it could be a letter."""
 
 
 class UnreadableFile(RadAssistError):
@@ -76,9 +80,9 @@ def detect_format(path: Path) -> Format:
     """Go by content, since files on a patient CD have no extension."""
     size = path.stat().st_size
     if not path.is_file():
-        raise NotAnImage("it is not a regular file")
+        raise UnknownFormat("it is not a regular file")
     if size == 0:
-        raise NotAnImage("the file is empty")
+        raise UnknownFormat("the file is empty")
     with path.open("rb") as file:
         start = file.read(132)
     # DICOM comes first: its preamble may be a TIFF header (PS3.10 7.5).
@@ -86,7 +90,7 @@ def detect_format(path: Path) -> Format:
         return Format.DICOM
     if start.startswith(PICTURE_SIGNATURES):
         return Format.PICTURE
-    raise NotAnImage("it is not a DICOM, PNG, JPEG or TIFF file")
+    raise UnknownFormat("it is not a DICOM, PNG, JPEG or TIFF file")
 
 
 def check_size(rows: int, columns: int) -> None:

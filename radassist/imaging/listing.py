@@ -9,6 +9,7 @@ from radassist.imaging.files import (
     Format,
     NotAnImage,
     Problem,
+    UnknownFormat,
     UnreadableFile,
     describe,
     detect_format,
@@ -31,8 +32,17 @@ class Listing:
 @dataclass(frozen=True)
 class Candidate:
     path: Path
-    expected: bool
-    """The user named it, or its extension promises an image: it is never skipped in silence."""
+    named: bool
+    """By the user, as opposed to found in a folder."""
+
+    def is_bystander(self, error: UnreadableFile) -> bool:
+        """Folders hold other files beside images, which are skipped without a word."""
+        if self.named:
+            return False
+        if isinstance(error.__cause__, UnknownFormat):
+            # macOS leaves a "._NAME" of metadata beside each file that it copies.
+            return self.path.suffix.lower() not in IMAGE_SUFFIXES or self.path.name.startswith("._")
+        return isinstance(error.__cause__, NotAnImage)
 
 
 def find_studies(
@@ -49,7 +59,7 @@ def find_studies(
         try:
             groups.add(read_header(candidate.path))
         except UnreadableFile as error:
-            if candidate.expected or not isinstance(error.__cause__, NotAnImage):
+            if not candidate.is_bystander(error):
                 problems.append(error.problem)
         if progress:
             progress(count)
@@ -65,7 +75,7 @@ def find_files(paths: Iterable[Path], report: Callable[[Problem], None]) -> Iter
         elif path.name.upper() == "DICOMDIR" and os.path.isfile(path):  # noqa: PTH113
             yield from walk(path.parent, report)
         else:
-            yield Candidate(path, expected=True)
+            yield Candidate(path, named=True)
 
 
 def walk(root: Path, report: Callable[[Problem], None]) -> Iterator[Candidate]:
@@ -81,10 +91,7 @@ def walk(root: Path, report: Callable[[Problem], None]) -> Iterator[Candidate]:
         visited.add(real)
         subfolders.sort()
         for name in sorted(names):
-            path = Path(folder, name)
-            # macOS leaves a "._NAME" of metadata beside each file that it copies.
-            promising = path.suffix.lower() in IMAGE_SUFFIXES and not name.startswith("._")
-            yield Candidate(path, expected=promising)
+            yield Candidate(Path(folder, name), named=False)
 
 
 class StudyGroups:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydicom import Dataset
 
+from radassist.imaging.attributes import code, integer
 from radassist.imaging.decoding import decode_first_frame
 from radassist.imaging.files import (
     BadContent,
@@ -81,8 +82,10 @@ def load_dicom(path: Path, header: ImageHeader) -> Radiograph:
     pixels = decode_first_frame(dataset)
     shutter = read_shutter(dataset, (pixels.shape[0], pixels.shape[1]))
     stored, levels = index_values(pixels)
-    values = read_modality_values(dataset, levels)
-    presentation = read_presentation(dataset)
+    # PS3.3 C.11.2.1.2.2: the greyscale steps are not for colour images.
+    colour = code(dataset, "PhotometricInterpretation").startswith(("RGB", "YBR", "PALETTE"))
+    values = levels if colour else read_modality_values(dataset, levels)
+    presentation = Presentation() if colour else read_presentation(dataset)
 
     padding = read_padding(dataset, levels)
     window = presentation.window
@@ -111,7 +114,7 @@ def check_unchanged(header: ImageHeader, fingerprint: str) -> None:
 
 def uses_all_eight_bits(pixels: NDArray[np.integer], dataset: Dataset) -> bool:
     """Such an image was made for a screen, and is shown as it is."""
-    return pixels.dtype == np.uint8 and dataset.get("BitsStored") == 8
+    return pixels.dtype == np.uint8 and integer(dataset, "BitsStored") == 8
 
 
 def index_values(pixels: NDArray[np.number]) -> tuple[NDArray[np.uint16], Values]:

@@ -1,6 +1,7 @@
 """From a DICOM file's pixel data to the stored values of its first frame."""
 
 import os
+import re
 
 import imagecodecs
 import numpy as np
@@ -27,6 +28,8 @@ LOSSY = {*LOSSY_JPEG, uid.JPEGLSNearLossless, uid.JPEG2000, uid.HTJ2K}
 PLAIN = {*uid.UncompressedTransferSyntaxes, uid.RLELossless}
 END_OF_IMAGE = b"\xff\xd9"
 START_OF_SCAN = b"\xff\xda"
+# A JFIF segment, a whole Adobe segment, or components that are called R, G and B.
+NAMES_COLOUR_SPACE = re.compile(rb"\xff\xe0..JFIF\0|\xff\xee\0\x0eAdobe|\x03R..G..B", re.DOTALL)
 
 
 def decode_first_frame(dataset: Dataset) -> NDArray[np.integer]:
@@ -110,7 +113,7 @@ def decode_codestream(
     if integer(dataset, "SamplesPerPixel", 1) == 1:
         return imagecodecs.jpeg8_decode(stream), photometric
     markers = stream.partition(START_OF_SCAN)[0]
-    if syntax in LOSSY_JPEG and (b"JFIF\0" in markers or b"Adobe" in markers):
+    if syntax in LOSSY_JPEG and NAMES_COLOUR_SPACE.search(markers):
         # The stream names its own colour space, which headers often get wrong.
         return imagecodecs.jpeg8_decode(stream, outcolorspace="RGB"), "RGB"
     return imagecodecs.jpeg8_decode(stream, colorspace="RGB", outcolorspace="RGB"), photometric

@@ -40,7 +40,7 @@ class LookupTable:
 
 def take_luminance(colours: NDArray[np.integer]) -> NDArray[np.integer]:
     """PS3.3 C.7.6.3.1.2: the Y of RGB."""
-    weights = np.array([0.299, 0.587, 0.114], np.float32)
+    weights = np.array([0.299, 0.587, 0.114], np.promote_types(colours.dtype, np.float32))
     luminance: NDArray[np.integer] = np.rint(colours[..., :3] @ weights).astype(colours.dtype)
     return luminance
 

@@ -77,6 +77,13 @@ def without_markers(stream):
     return stream[:2] + stream[4 + int.from_bytes(stream[4:6]) :]
 
 
+def unnamed_rgb_jpeg(segment=b""):
+    """Only the DICOM header says that these components, numbered 1 to 3, are not YBR."""
+    stream = without_markers(codecs.jpeg8_encode(RGB, 98, outcolorspace="RGB"))
+    stream = stream.replace(b"R\x11\0G\x11\0B", b"\1\x11\0\2\x11\0\3")
+    return stream[:2] + segment + stream[2:].replace(b"R\0G\0B\0", b"\1\0\2\0\3\0")
+
+
 SQUARES = words(RAMP**2 * 65535)
 LOGITS = np.log(LEVELS.clip(0.001, 0.999) / (1 - LEVELS.clip(0.001, 0.999)))
 FORMS = {
@@ -144,6 +151,7 @@ FORMS = {
     ),
     "rgb with a stray window": lambda: build_dicom(RGB, WindowCenter=40, WindowWidth=80),
     "rgb": lambda: build_dicom(RGB),
+    "rgb of 32 bits": lambda: build_dicom(RGB.astype(np.uint32) * 0x01010101),
     "rgb by plane": lambda: build_dicom(RGB, PlanarConfiguration=1, PixelData=SHOWN.tobytes() * 3),
     "ybr": lambda: build_dicom(YBR, PhotometricInterpretation="YBR_FULL"),
     "palette": palette,
@@ -170,8 +178,14 @@ COMPRESSED = {
         uid.JPEGBaseline8Bit,
         without_markers(codecs.jpeg8_encode(RGB, 98)),
     ),
-    "jpeg rgb without markers": (
+    "jpeg rgb without markers": (build_dicom(RGB), uid.JPEGBaseline8Bit, unnamed_rgb_jpeg()),
+    "jpeg rgb with a short marker": (
         build_dicom(RGB),
+        uid.JPEGBaseline8Bit,
+        unnamed_rgb_jpeg(b"\xff\xee\0\x0cAdobe\0\0\0\0\0"),
+    ),
+    "jpeg rgb called ybr": (
+        build_dicom(RGB, PhotometricInterpretation="YBR_FULL"),
         uid.JPEGBaseline8Bit,
         without_markers(codecs.jpeg8_encode(RGB, 98, outcolorspace="RGB")),
     ),

@@ -1,0 +1,60 @@
+"""One SQLite file: private to its owner, durable, and brought up to date when opened."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from radassist.errors import RadAssistError
+from radassist.records.schema import MIGRATIONS
+
+
+class Database:
+    """Safe to share between threads."""
+
+    def __init__(self, path: Path, migrations: Sequence[Sequence[str]] = MIGRATIONS) -> None:
+        self.path = path
+        self._lock = threading.RLock()
+        with self._guarded("open"):
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # SQLite gives its journal files the mode of this one.
+            if not path.exists():
+                path.touch(mode=0o600)
+            self._connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+            for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+                self._connection.execute(f"PRAGMA {pragma}")
+        self._migrate(migrations)
+
+    def query(self, sql: str, *parameters: object) -> list[Any]:
+        with self._guarded("read"):
+            return self._connection.execute(sql, parameters).fetchall()
+
+    @contextmanager
+    def transaction(self) -> Iterator[sqlite3.Connection]:
+        with self._guarded("save to"), self._connection:
+            self._connection.execute("BEGIN IMMEDIATE")
+            yield self._connection
+
+    def close(self) -> None:
+        with self._guarded("close"):
+            self._connection.close()
+
+    def _migrate(self, migrations: Sequence[Sequence[str]]) -> None:
+        with self.transaction() as connection:
+            (version,) = connection.execute("PRAGMA user_version").fetchone()
+            if version > len(migrations):
+                raise RadAssistError(f"{self.path} is from a newer RadAssist. Upgrade to open it.")
+            for number, statements in enumerate(migrations[version:], start=version + 1):
+                for statement in statements:
+                    connection.execute(statement)
+                connection.execute(f"PRAGMA user_version = {number}")
+
+    @contextmanager
+    def _guarded(self, verb: str) -> Iterator[None]:
+        with self._lock:
+            try:
+                yield
+            except (sqlite3.Error, OSError) as error:
+                raise RadAssistError(f"Could not {verb} {self.path}: {error}.") from error

@@ -1,0 +1,54 @@
+"""The tables. A released migration never changes: add one to the end."""
+
+_FIRST = (
+    """CREATE TABLE studies (
+        key TEXT PRIMARY KEY,
+        accession TEXT NOT NULL,
+        patient_id TEXT NOT NULL,
+        issuer TEXT NOT NULL,
+        birth_date TEXT,
+        added_at TEXT NOT NULL,
+        study TEXT NOT NULL  -- Study, as JSON
+    )""",
+    "CREATE INDEX studies_by_accession ON studies (accession)",
+    "CREATE INDEX studies_by_patient ON studies (patient_id, issuer, birth_date)",
+    """CREATE TABLE drafts (
+        study_key TEXT PRIMARY KEY REFERENCES studies ON DELETE CASCADE,
+        status TEXT NOT NULL,
+        draft TEXT NOT NULL  -- Draft, as JSON
+    )""",
+    """CREATE TABLE unsigned_reports (
+        study_key TEXT PRIMARY KEY REFERENCES studies ON DELETE CASCADE,
+        text TEXT NOT NULL,
+        seconds REAL NOT NULL,
+        saved_at TEXT NOT NULL,
+        answers TEXT NOT NULL,  -- a State for each tag, as JSON
+        written TEXT NOT NULL  -- the model's Sentences, as JSON
+    )""",
+    # The correction log. Each row has its own copy of the draft, which no redraft can change.
+    # A study's rows are numbered from 1, so that a later statement can follow its report.
+    """CREATE TABLE signed_reports (
+        study_key TEXT NOT NULL REFERENCES studies ON DELETE CASCADE,
+        number INTEGER NOT NULL,
+        text TEXT NOT NULL,
+        reader TEXT NOT NULL,
+        seconds REAL NOT NULL,
+        signed_at TEXT NOT NULL,
+        model_version TEXT,
+        answers TEXT NOT NULL,
+        written TEXT NOT NULL,
+        draft TEXT NOT NULL,  -- JSON null for a report signed without one
+        PRIMARY KEY (study_key, number)
+    )""",
+    """CREATE TRIGGER signed_reports_never_change BEFORE UPDATE ON signed_reports
+    BEGIN SELECT RAISE(ABORT, 'a signed report cannot change'); END""",
+    """CREATE TRIGGER signed_reports_go_only_with_their_study BEFORE DELETE ON signed_reports
+    WHEN EXISTS (SELECT 1 FROM studies WHERE key = OLD.study_key)
+    BEGIN SELECT RAISE(ABORT, 'a signed report cannot be deleted'); END""",
+    """CREATE TRIGGER signed_reports_are_not_reopened BEFORE INSERT ON unsigned_reports
+    WHEN EXISTS (SELECT 1 FROM signed_reports WHERE study_key = NEW.study_key)
+    BEGIN SELECT RAISE(ABORT, 'this study is already signed'); END""",
+)
+
+MIGRATIONS: tuple[tuple[str, ...], ...] = (_FIRST,)
+"""The statements that lead to each version. SQLite's `user_version` counts those applied."""

@@ -1,0 +1,109 @@
+"""The sentences of a report, each matched to the drafted sentence that it came from.
+
+The match depends on the text alone, not on how it was reached, so it survives undo, paste and a
+restart.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from enum import StrEnum
+from functools import lru_cache
+
+from radassist.drafting.draft import Sentence
+from radassist.language.labeller import label_sentence
+from radassist.language.sentences import sentence_spans
+from radassist.language.slots import Role
+from radassist.reporting.report import INTERPRETATION, Heading, Report
+
+LEAST_LIKENESS = 0.5
+"""The share of words that an edited sentence has in common with its source."""
+
+LINE = re.compile(r"[^\n]+")
+WORD = re.compile(r"\w+")
+
+
+class Origin(StrEnum):
+    KEPT = "kept"
+    EDITED = "edited"
+    ADDED = "added"
+
+
+@dataclass(frozen=True)
+class Passage:
+    """One sentence of the findings or the impression, as it stands now."""
+
+    heading: Heading
+    start: int
+    text: str
+    origin: Origin = Origin.ADDED
+    source: Sentence | None = None
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def untouched(self) -> Sentence | None:
+        """The model's sentence, if the reader has not changed a character of it."""
+        return self.source if self.origin is Origin.KEPT else None
+
+    @property
+    def role(self) -> Role | None:
+        """None for a sentence of the reader's that is about no tag."""
+        if self.untouched:
+            return self.untouched.slot.role
+        if "?" in self.text:
+            return Role.CONFIRM
+        return next(iter(_read(self.text)), None)
+
+    def tags(self, role: Role | None) -> tuple[str, ...]:
+        """The tags that it asserts, asks about or denies. A reader's sentence may do several."""
+        if self.untouched:
+            return self.untouched.slot.tags if role is self.role else ()
+        said = _read(self.text)
+        if self.role is Role.CONFIRM:
+            return sum(said.values(), ()) if role is Role.CONFIRM else ()
+        return said.get(role, ()) if role else ()
+
+
+def match_passages(report: Report, written: Sequence[Sentence]) -> tuple[Passage, ...]:
+    """`written` is every sentence that the model has put in this report, oldest first."""
+    passages = list(_split(report))
+    unused = {(Heading(sentence.slot.section), sentence.text): sentence for sentence in written}
+    for index, passage in enumerate(passages):
+        if source := unused.pop((passage.heading, passage.text), None):
+            passages[index] = replace(passage, origin=Origin.KEPT, source=source)
+
+    pairs = [
+        (_likeness(passage.text, text), index, (heading, text))
+        for index, passage in enumerate(passages)
+        for heading, text in unused
+        if passage.source is None and heading is passage.heading
+    ]
+    for likeness, index, key in sorted(pairs, reverse=True):
+        if likeness >= LEAST_LIKENESS and key in unused and passages[index].source is None:
+            passages[index] = replace(passages[index], origin=Origin.EDITED, source=unused.pop(key))
+    return tuple(passages)
+
+
+def _split(report: Report) -> Iterator[Passage]:
+    for body in report.bodies():
+        if body.heading in INTERPRETATION:
+            for line in LINE.finditer(report.text, body.start, body.end):
+                for start, end in sentence_spans(line[0]):
+                    yield Passage(body.heading, line.start() + start, line[0][start:end])
+
+
+@lru_cache(maxsize=1024)
+def _read(text: str) -> dict[Role, tuple[str, ...]]:
+    """A finding that the reader hedges ("possible effusion") is still abnormal."""
+    labels = label_sentence(text)
+    said = {Role.ASSERT: {*labels.asserted, *labels.uncertain}, Role.DENY: {*labels.denied}}
+    return {role: tuple(sorted(tags)) for role, tags in said.items() if tags}
+
+
+@lru_cache(maxsize=4096)
+def _likeness(text: str, other: str) -> float:
+    return SequenceMatcher(None, WORD.findall(text.lower()), WORD.findall(other.lower())).ratio()

@@ -1,0 +1,51 @@
+"""What a reader does with the window."""
+
+from PySide6.QtCore import Qt
+
+PATIENCE_MS = 60_000
+
+
+def wait_until_ready(qtbot, window):
+    def ready():
+        reading = window.workstation.reading
+        if reading is None or reading.drafting:
+            return False
+        return len(reading.images.loaded | reading.images.problems) == len(reading.study.images)
+
+    qtbot.waitUntil(ready, timeout=PATIENCE_MS)
+
+
+def text(window):
+    return window.report.editor.toPlainText()
+
+
+def put_cursor_after(window, words):
+    window.report.editor.setFocus()
+    window.report.editor.go_to(text(window).index(words) + len(words))
+
+
+def type_at_end(qtbot, window, words):
+    editor = window.report.editor
+    editor.setFocus()
+    control(qtbot, window, Qt.Key.Key_End)
+    qtbot.keyClicks(editor, words)
+
+
+def control(qtbot, window, key):
+    qtbot.keyClick(window.report.editor, key, Qt.KeyboardModifier.ControlModifier)
+
+
+def click_row(qtbot, view, item):
+    view.scrollToItem(item)
+    qtbot.mouseClick(
+        view.viewport(), Qt.MouseButton.LeftButton, pos=view.visualItemRect(item).center()
+    )
+
+
+def choose_study(qtbot, window, row):
+    click_row(qtbot, window.studies, window.studies.item(row))
+
+
+def marked(window, mark):
+    selections = window.report.editor.extraSelections()
+    return [s.cursor.selectedText() for s in selections if s.format == mark.text_format()]

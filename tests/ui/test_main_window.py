@@ -1,0 +1,69 @@
+from PySide6.QtCore import Qt
+
+from radassist.imaging.sample import sample_radiograph
+from tests.reporting.drafts import draft_with
+from tests.ui.driving import PATIENCE_MS, choose_study, control, text, type_at_end
+
+
+def test_each_study_keeps_its_own_text_and_undo(qtbot, start, drafted):
+    window = start(drafted(draft_with(), "A1"), drafted(draft_with(hernia="present"), "A2"))
+    type_at_end(qtbot, window, " First only.")
+    first = text(window)
+    choose_study(qtbot, window, 1)
+    control(qtbot, window, Qt.Key.Key_Z)
+    assert "hernia" in text(window)
+    assert "First only." not in text(window)
+    choose_study(qtbot, window, 0)
+    assert text(window) == first
+    assert "In progress" in window.studies.item(0).text()
+    assert "New" in window.studies.item(1).text()
+
+
+def test_text_that_cannot_be_saved_stays_open_until_it_can(qtbot, start, drafted):
+    window = start(drafted(draft_with(), "A1"), drafted(draft_with(), "A2"))
+    reading = window.workstation.reading
+    database = reading._records._database
+    database.query("PRAGMA max_page_count = 1")
+    type_at_end(qtbot, window, " Precious.")
+    qtbot.waitUntil(window.not_saved.isVisible)
+    assert "disk is full" in window.not_saved.label.text()
+
+    choose_study(qtbot, window, 1)
+    qtbot.waitUntil(lambda: window.studies.currentRow() == 0)
+    assert window.workstation.reading is reading
+
+    database.query("PRAGMA max_page_count = 100000")
+    qtbot.waitUntil(window.not_saved.isHidden)
+    window.close()
+    assert "Precious." in text(start())
+
+
+def test_a_bad_file_is_named_and_the_others_open(start, drafted, tmp_path):
+    (tmp_path / "notes.dcm").write_text("not an image")
+    window = start(tmp_path / "notes.dcm", drafted(draft_with()))
+    assert "notes.dcm" in window.problems.label.text()
+    assert window.studies.count() == 1
+
+
+def test_an_empty_folder_says_so(qtbot, start, tmp_path):
+    window = start(tmp_path, wait=False)
+    qtbot.waitUntil(window.problems.isVisible, timeout=PATIENCE_MS)
+    assert "No images" in window.problems.label.text()
+
+
+def test_the_report_outlives_its_image_file(qtbot, start, drafted):
+    path = drafted(draft_with())
+    window = start(path)
+    type_at_end(qtbot, window, " Kept.")
+    window.close()
+    path.unlink()
+    window = start()
+    assert path.name in window.viewer.views[0].message
+    assert text(window).endswith("Kept.")
+
+
+def test_without_a_model_the_image_shows_and_the_cause_is_given(start, tmp_path):
+    window = start(sample_radiograph(), model=tmp_path / "missing")
+    assert "missing" in window.report.notice.label.text()
+    assert not window.viewer.views[0].image.isNull()
+    assert window.report.signing.button.isEnabled()

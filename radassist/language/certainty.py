@@ -19,13 +19,17 @@ _FALSE_CUE = re.compile(
     rf"|(?:partial|incomplete|near|almost|most|large|some|slight|not|not yet)(?:ly)? "
     rf"(?:(?:been|complete|completely|fully|interval) )*{_GONE}"
     rf"|(?:ensure|document|confirm|assess|for|until|be) (?:complete )?{_GONE}"
+    r"|(?:no|absent|absence of|without) (?:\w+ ){0,2}(?:markings|tension(?= in| from| to| ?$|,))"
+    r"|(?:no|without) (?:the )?(?:priors?|comparisons?)|not previously \w+"
     r"|not only|no doubt|(?:if|when) possible|(?:in|since|from|of) may|may \d+"
     r"|not (?:well )?(?:seen|present|visible|evident|identified) "
     r"(?:previously|before|on (?:the )?(?:prior|previous|lateral)))\b"
 )
 _CLAUSE_BREAK = re.compile(
     r"[;|]|\b(?:but|however|although|though|whereas|while|except|apart from|aside from|other than"
-    r"|besides|despite|otherwise(?= no\b)|which|(?<=\w )there (?=is|are|has|remains))\b"
+    r"|besides|despite|following|after|post(?! ?op)|since|positive for|now (?:has|shows)"
+    r"|otherwise(?= no\b)|which|(?<=\w )(?<!if )(?<!whether )(?<!that )"
+    r"there (?=is|are|has|remains))\b"
     r"|(?:,|\band) (?=(?:the|there|now)\b)|,(?= [\w ]+:)"
     r"|(?<!consistent )(?<!compatible )(?<!keeping )(?<!associated )(?<!patient )"
     r"(?<!clinically )(?<!correlate )(?<!correlation )\bwith\b"
@@ -34,9 +38,12 @@ _BEFORE = re.compile(
     r"\b(?:(?P<hedge>(?:cannot|can not|can't|not|difficult to|unable to) (?:\w+ly )?"
     r"(?:exclude|rule out)|possibl[ey]|possibility|may|maybe|might|could|perhaps|question\w*"
     r"|query|equivocal|suspect\w*|suspicion|(?:suspicious|concerning|worrisome|concern) (?:for|of)"
-    r"|differential|considerations?|correlat\w+ (?:\w+ ){0,3}for|borderline|whether|poss)"
-    r"|(?P<aside>history|hx|h/o|indication|(?:evaluat|assess|screen|monitor|look)\w* for|eval for"
-    r"|rule out|r/o|to (?:\w+ )?(?:exclude|detect)|if|risk (?:of|for)|(?:in)?sensitiv\w+ (?:for|to))"
+    r"|differential|considerations?|correlat\w+ (?:\w+ ){0,3}for|borderline|whether|poss"
+    r"|suggestive of|suggestion of|suggests|suggesting|favou?r\w*|less likely|either)"
+    r"|(?P<aside>history|hx|h/o|indication|(?:eval|assess|screen|monitor|look)\w* for"
+    r"|for (?:evaluation|assessment|detection) of(?! the| this)|clinical (?:details|information)"
+    r"|rule out|r/o|to (?:\w+ )?(?:exclude|detect)|if(?! the\b)|risk (?:of|for)"
+    r"|(?:in)?sensitiv\w+ (?:for|to|in))"
     r"|(?P<denial>no|not|without|w/o|neither|nor|nil|negative for|neg for|(?:free|clear) of"
     r"|absence of|lack of|absent(?! ?[,:])|(?:resolution|clearing|removal) of|rather than"
     r"|(?:resolved|removed)(?= (?!and\b|with\b)\w)))\b|(?P<query>\?)"
@@ -53,18 +60,23 @@ _AFTER = re.compile(
     r"(?= ?$|,| (?:and|since|in|on|from|after|following|completely|now)\b)))\b"
 )
 _ANSWER = re.compile(
-    r"(?: \w+){0,2}? ?[:?=,]? (?:(?P<denial>none|no|nil|negative|absent|not \w+)"
-    r"|(?P<hedge>possible|equivocal|uncertain|indeterminate)|yes|present)"
-    r"(?: seen| identified| evident| detected)? ?(?:$|[,;])"
+    r"(?:(?:[ /]\w+|, \w+){0,3}? ?[:?=]| (?=(?:none|nil|negative|absent|no)$))"
+    r" ?(?:there (?:is|are) )?"
+    r"(?:(?P<hedge>possibl[ey]|equivocal|uncertain|indeterminate|not excluded|cannot)"
+    r"|(?P<denial>none|no|nil|negative|absent|not (?:seen|identified|present|evident))"
+    r"|yes)\b|(?P<aside>(?:[ /]\w+){0,3}:(?: n/a)?$)"
 )
+"""The rest of a form's line: "Pneumothorax: none"."""
 _OWN_STATEMENT = re.compile(
     r"\b(?:small|mild\w*|moderate\w*|severe|minimal|trace|tiny|stable|unchanged|persist\w+|low"
     r"|remains?|again|chronic|old|healed|increas\w+|decreas\w+|improv\w+|worsen\w+|known|probable"
     r"|left|right|bilateral|bibasilar|in place|in situ|cardiomegaly|tortuous|degenerative"
-    r"|calcified|hyper\w+|is present)\b"
+    r"|new|develop\w+|residual|calcified|hyper\w+|is present)\b"
 )
+_DESCRIBED = re.compile(r"\b(?:small|mild|moderate|large|stable|persistent|is)\b")
 _VERB = re.compile(r"\b(?:is|are|appears?|remains?|persists?)\b")
 _ALTERNATIVE = re.compile(r"\b(?:or|nor)\b")
+_STILL_THERE = re.compile(r"but (?:persists?|remains?)\b")
 _QUESTION = re.compile(r"\?\W*$")
 _MEANINGS = {
     "hedge": Certainty.UNCERTAIN,
@@ -81,9 +93,9 @@ def without_false_cues(text: str) -> str:
 
 def certainty_of(text: str, start: int, end: int) -> Certainty | None:
     """None where the finding is only history, a request or advice."""
-    if answer := _ANSWER.match(text, end):
-        return _MEANINGS[answer.lastgroup] if answer.lastgroup else Certainty.ASSERTED
     opening, closing = _clause(text, start, end)
+    if (answer := _ANSWER.match(text, end)) and not _DESCRIBED.search(text, opening, start):
+        return _MEANINGS[answer.lastgroup] if answer.lastgroup else Certainty.ASSERTED
     before = _cue_before(text, opening, start, end, closing)
     if before in ("denial", "aside"):
         return _MEANINGS[before]
@@ -125,7 +137,10 @@ def _reaches(text: str, cue: int, start: int, closing: int) -> bool:
     if _VERB.search(text, cue, item):
         return False
     item_end = text.find(",", start, closing)
-    if not _OWN_STATEMENT.search(text, item, item_end if item_end >= 0 else closing):
+    words = text[item : item_end if item_end >= 0 else closing]
+    if text.endswith(("removal of", "resolution of"), 0, cue):
+        words = re.sub(r"left|right|bilateral", "", words)  # What has gone had a side too.
+    if not _OWN_STATEMENT.search(words):
         return True
     return text[item] == "," and bool(_ALTERNATIVE.search(text, item, closing))
 
@@ -134,7 +149,7 @@ def _cue_after(text: str, end: int, closing: int) -> str | None:
     if text.startswith("which", closing):
         closing = _clause(text, closing + 1, closing + 1)[1]
     cue = _AFTER.search(text, end, closing)
-    if not cue:
+    if not cue or _STILL_THERE.match(text, closing) or re.search(r"\btips?\b", text[: cue.start()]):
         return None
     between = text[end : cue.start()]
     if re.search(r"(?:,| and) (?!which|now|has|have|is|are)\w", between):

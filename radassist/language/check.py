@@ -12,45 +12,55 @@ from radassist.language.slots import Role, Slot, Topic
 from radassist.language.wording import plain_sentence
 
 _NORMAL = r"(?:within normal limits|normal|unremarkable)"
-_IS = r"(?: is| appears)?"
-_ARE = r"(?: are| appear)?"
 _BONY = r"(?:bony|osseous|bone|skeletal)"
 _SEEN = r"(?:seen|identified|present|noted|demonstrated|visualized)"
 _NO = r"(?:no|no evidence of|negative for)"
 
+
+def _described(subject: str, predicate: str, verb: str = "is|appears") -> str:
+    """A full sentence or a telegraphic one, which drops the article along with the verb."""
+    return rf"(?:(?:the )?(?:{subject}) (?:{verb})|{subject}) (?:{predicate})"
+
+
 _NORMAL_GRAMMAR = {
     Topic.HEART: (
-        rf"(?:the )?(?:heart|cardiac silhouette){_IS} "
-        r"(?:normal in size|normal size|of normal size|within normal limits (?:in|for) size)"
-        rf"|(?:the )?(?:heart size|cardiac size|cardiac silhouette){_IS} {_NORMAL}"
-        r"|(?:the )?(?:heart|cardiac silhouette) is not enlarged|normal (?:heart|cardiac) size"
+        _described(
+            "heart|cardiac silhouette",
+            r"normal in size|(?:of )?normal size|within normal limits (?:in|for) size",
+        ),
+        _described("heart size|cardiac size|cardiac silhouette", _NORMAL),
+        _described("heart|cardiac silhouette", "not enlarged", "is"),
+        r"normal (?:heart|cardiac) size",
     ),
     Topic.LUNGS: (
-        rf"(?:the )?lungs{_ARE} clear(?: bilaterally)?|both lungs are clear"
-        r"|clear lungs(?: bilaterally)?"
+        _described("lungs", r"clear(?: bilaterally)?", "are|appear"),
+        r"both lungs are clear|clear lungs(?: bilaterally)?",
     ),
     Topic.MEDIASTINUM: (
-        rf"(?:the )?(?:mediastinum|mediastinal (?:contour|silhouette)){_IS} {_NORMAL}"
-        rf"|(?:the )?mediastinal (?:and hilar )?(?:contours|silhouettes){_ARE} {_NORMAL}"
-        r"|normal mediastinal (?:contours?|silhouette)"
+        _described(r"mediastinum|mediastinal (?:contour|silhouette)", _NORMAL),
+        _described("mediastinal contours", _NORMAL, "are|appear"),
+        r"normal mediastinal (?:contours?|silhouette)",
     ),
     Topic.BONES: (
-        rf"(?:there is no|{_NO}) acute {_BONY} abnormality(?: {_SEEN})?"
-        rf"|(?:there are no|no) acute {_BONY} (?:abnormalities|findings)"
-        rf"|no acute {_BONY} abnormality is {_SEEN}"
-        rf"|(?:the )?(?:visualized )?{_BONY} structures(?: of the thorax)?{_ARE} "
-        rf"(?:{_NORMAL}|without acute abnormality)"
+        rf"(?:there is no|{_NO}) acute {_BONY} abnormality",
+        rf"(?:there are )?no acute {_BONY} (?:abnormalities|findings)",
+        rf"no acute {_BONY} abnormality(?: is)? {_SEEN}",
+        _described(
+            rf"(?:visualized )?{_BONY} structures(?: of the thorax)?",
+            rf"{_NORMAL}|without acute abnormality",
+            "are|appear",
+        ),
     ),
     Topic.SUMMARY: (
         r"no (?:(?:radiographic )?evidence of )?acute cardiopulmonary "
-        r"(?:abnormality|abnormalities|findings|disease|process)(?: identified)?"
+        r"(?:abnormality|abnormalities|findings|disease|process)(?: identified)?",
     ),
 }
 _DENIED_AS = {
-    # Never a bare "opacity", which a nodule or a scar in the same draft would contradict.
+    # Never "opacity", which a nodule or a scar in the same draft would contradict.
     "lung_opacity": (
         r"(?:focal )?(?:airspace |lung |pulmonary |alveolar )?consolidations?"
-        r"|focal (?:airspace (?:disease|opacity)|infiltrates?|areas? of consolidation)"
+        r"|focal (?:airspace disease|infiltrates?|areas? of consolidation)"
     ),
     "pleural_effusion": r"(?:pleural )?effusions?",
     "pneumothorax": r"pneumothorax|pneumothoraces",
@@ -81,17 +91,17 @@ def _permitted(text: str, slot: Slot) -> bool:
         return words in statements(slot)
     if slot.topic is Topic.NEGATIVES:
         return _denies_by_name(words, slot.tags)
-    return bool(re.compile(_NORMAL_GRAMMAR[slot.topic]).fullmatch(words))
+    return any(re.fullmatch(form, words) for form in _NORMAL_GRAMMAR[slot.topic])
 
 
 def _denies_by_name(words: str, tags: tuple[str, ...]) -> bool:
-    if "#" in words or (" is " in words and re.compile(_PLURAL).search(words)):
+    if "#" in words or (" is " in words and re.search(_PLURAL, words)):
         return False
     for tag in tags:
-        words, count = re.compile(rf"\b(?:{_DENIED_AS[tag]})\b").subn("#", words)
+        words, count = re.subn(rf"\b(?:{_DENIED_AS[tag]})\b", "#", words)
         if count != 1:
             return False
-    return bool(re.compile(_DENIAL_GRAMMAR).fullmatch(words))
+    return bool(re.fullmatch(_DENIAL_GRAMMAR, words))
 
 
 def _reads_back(text: str, slot: Slot) -> bool:

@@ -24,12 +24,14 @@ _QUALIFIERS = re.compile(
 _SPELLINGS = {
     "air space": "airspace",
     "cardio mediastinal": "cardiomediastinal",
+    "mediastinal and hilar": "mediastinal",
+    "airspace opacity": "airspace disease",
     "remains": "is",
     "remain": "are",
 }
 _SUBJECTS = {
     Topic.HEART: r"heart size|cardiac silhouette|heart|cardiac|cardiomediastinal",
-    Topic.MEDIASTINUM: r"mediastinum|mediastinal (?:contours?|silhouettes?)",
+    Topic.MEDIASTINUM: r"mediastinum|mediastinal (?:contours?|silhouette)",
 }
 _NORMAL_PREDICATE = re.compile(r"\b(?:is|are|appears?) (within normal limits|normal|unremarkable)")
 

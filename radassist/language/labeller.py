@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from textwrap import wrap
 
 from radassist.language.certainty import Certainty, certainty_of, without_false_cues
 from radassist.language.lexicon import FINDINGS, LOOKALIKES, NORMALS
@@ -14,6 +15,7 @@ from radassist.language.tags import TAGS, Side, State
 
 __all__ = ["Certainty", "Mention", "Reading", "label_report", "label_sentence", "normalise"]
 
+_LONGEST = 600
 _STATES = {
     Certainty.ASSERTED: State.PRESENT,
     Certainty.UNCERTAIN: State.UNSURE,
@@ -56,14 +58,20 @@ class Reading:
 
 @lru_cache(maxsize=4096)
 def label_sentence(text: str) -> Reading:
-    text = normalise(text)
+    # Unpunctuated text is read in pieces, since the work grows faster than the length.
+    pieces = wrap(text, _LONGEST) if len(text) > _LONGEST else [text]
+    return Reading(tuple(dict.fromkeys(m for piece in pieces for m in _read(normalise(piece)))))
+
+
+def _read(text: str) -> list[Mention]:
     cues = without_false_cues(text)
     found = sorted(_find(text))
     spans = [span for span, _ in found]
     mentions = []
     for span, tag in found:
         certainty = certainty_of(cues, *span)
-        if certainty is Certainty.ASSERTED and _is_alternative(text, span, tag, found):
+        unchanged = "|" in cues[: span[0]]  # As in "no change in the opacity or effusion".
+        if certainty is Certainty.ASSERTED and not unchanged and _is_either(text, span, tag, found):
             certainty = Certainty.UNCERTAIN
         if certainty is Certainty.DENIED and _QUALIFIED_DENIAL.search(text, 0, span[0]):
             continue  # "No new opacity" leaves the old ones standing.
@@ -72,7 +80,7 @@ def label_sentence(text: str) -> Reading:
             mentions.append(Mention(tag, certainty, side, zone if TAGS[tag].zoned else None))
     named = {mention.tag for mention in mentions}
     mentions += [Mention(tag, Certainty.DENIED) for tag in _normal(cues) if tag not in named]
-    return Reading(tuple(dict.fromkeys(mentions)))
+    return mentions
 
 
 def label_report(text: str) -> dict[str, Assessment]:
@@ -114,8 +122,8 @@ def _find(text: str) -> Iterator[tuple[Span, str]]:
                 yield match.span(), tag
 
 
-def _is_alternative(text: str, span: Span, tag: str, found: list[tuple[Span, str]]) -> bool:
-    """ "Atelectasis or scarring" asserts neither. "Nodule or mass" is one tag."""
+def _is_either(text: str, span: Span, tag: str, found: list[tuple[Span, str]]) -> bool:
+    """Neither half of "atelectasis or scarring" is asserted, but "nodule or mass" is one tag."""
     return any(
         _EITHER.fullmatch(text, min(span, other)[1], max(span, other)[0])
         for other, other_tag in found

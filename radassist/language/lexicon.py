@@ -28,18 +28,27 @@ _NORMAL = (
 _SPINE = r"(?:spine|spinal|vertebra\w*|thoracic|thoracolumbar|lumbar|dorsal|disc|disk|end ?plates?)"
 _AORTA = r"(?:aorta|aortic)"
 _AORTIC_CHANGE = r"(?:tortu\w+|unfold\w+|uncoil\w+|calcifi\w+|calcium)"
-_NODE = r"(?:nodules?|nodular \w+|(?:lymph )?nodes?|(?:lymph)?adenopathy)"
-_LIMB = r"(?:shoulders?|acromioclavicular|ac|glenohumeral|sternoclavicular|hips?|knees?|humer\w+)"
+_NODE = r"(?:nodules?|nodular \w+|lymph(?: nodes?)?|nodes?|(?:lymph)?adenopathy)"
+_LIMB = (
+    r"(?:shoulders?|acromioclavicular|ac|glenohumeral|sternoclavicular|hips?|knees?|\w*foot|ankles?|wrists?|"
+    r"humer\w+)"
+)
 _WALL = r"(?:chest wall|soft tissues?|subcutaneous|breast|neck|thyroid|axillary|abdominal|skin)"
+_CALCIFIED_NODE = (
+    r"calcifi(?:ed|c)(?:[ /](?:left|right|bilateral|\w*hilar|mediastinal|paratracheal|subcarinal"
+    r"|upper|mid\w*|lower|lobe|lung|pulmonary|\w*basilar|apical|small|tiny|\d[\d.]*|[cm]m|xxxx"
+    rf"|(?<=[rl] )and)){{0,6}} {_NODE}"
+)
 _SHADOW = r"(?:opacit(?:y|ies)|densit(?:y|ies)|shadow\w*)"
 
 FINDINGS = {
     "cardiomegaly": (
-        rf"cardiomegaly|(?:enlarged|large|big|globular){_gap(1)}{_HEART}"
+        rf"cardiomegaly|(?:enlarged|large|big|globular) (?:appearing )?{_HEART}"
         rf"|{_HEART}{_LINK}(?:enlarged|large|increased|enlargement)"
         rf"|(?:enlargement|increased? (?:in )?size) (?:of|in) (?:the )?{_HEART}"
         rf"|(?:increased|borderline) (?:heart size|cardiac size|cardiothoracic ratio|ctr)"
-        rf"|(?:cardiothoracic ratio|ctr){_LINK}(?:increased|raised)|{_HEART}{_LINK}borderline$"
+        rf"|(?:cardiothoracic ratio|ctr){_LINK}(?:increased|raised)"
+        rf"|{_HEART}{_LINK}borderline(?=$| in size)"
         rf"|heart(?: size)? and \w+(?: \w+)? are (?:\w+ly )?enlarged"
     ),
     "pleural_effusion": (
@@ -51,12 +60,14 @@ FINDINGS = {
         r"opacit(?:y|ies)|opacifi\w+|consolidat\w+|infiltrat\w+|(?:broncho)?pneumonias?|pna"
         r"|pneumonitis|(?:air ?space|alveolar) (?:disease|process|changes?|filling)|shadowing"
         r"|ground glass|air bronchograms?|white ?out|infective changes?"
+        rf"|(?:hazy|patchy|streaky|air ?space|parenchymal){_gap(3)}densit(?:y|ies)"
     ),
     "pulmonary_edema": (
         r"edema|congest(?:ion|ed|ive changes?)|(?:congestive )?(?:heart|cardiac) failure|chf|ccf"
         r"|(?:fluid|volume) overload|cephali[sz]ation|kerley|venous hypertension"
         r"|upper (?:lobe|zone) (?:\w+ )?diversion|vascular (?:redistribution|engorgement)"
-        rf"|engorged{_gap(2)}(?:vessels|vascula\w+)|vascula\w+{_LINK}engorged"
+        rf"|engorged{_gap(2)}(?:vessels|vascula\w+)|vascula\w+{_LINK}(?:engorged|prominen\w+)"
+        rf"|(?:prominen\w+|increased){_gap(4)}vascula(?:ture|rity)"
     ),
     "pneumothorax": r"(?:hydro|hemo)?pneumothora\w+|ptx|pleural (?:air|gas)",
     "nodule_or_mass": (
@@ -70,19 +81,21 @@ FINDINGS = {
         rf"|(?:increased|large|high) lung volumes?|lung volumes{_LINK}(?:increased|large|high)"
     ),
     "low_lung_volumes": (
-        r"(?:low|lower|small|reduced|decreased|diminished|shallow) (?:lung volumes?|volumes?)"
-        rf"|volumes?{_LINK}(?:low|small|reduced|decreased|diminished)"
+        r"(?:low|lower|small|reduced|decreas\w+|diminished|shallow) (?:lung volumes?|volumes)"
+        r"|(?:low|small) volume (?:lungs|study|film|exam\w*|chest)"
+        r"|lungs are (?:of )?low (?:in )?volume"
+        rf"|volumes?{_LINK}(?:low(?! normal)|small|reduced|decreased|diminished)"
         r"|(?:hypo|under) ?(?:inflat|expan[ds]|aerat|ventilat)\w+|poorly (?:inflated|expanded)"
         r"|(?:poor|shallow|suboptimal|limited|low) (?:degree of )?inspirat\w+"
     ),
     "granuloma": (
-        rf"granulom\w+|ghon|calcifi(?:ed|c){_gap(4)}{_NODE}|{_NODE}{_LINK}calcified"
+        rf"granulom\w+|ghon|{_CALCIFIED_NODE}|{_NODE}{_LINK}calcified"
         r"|(?:hilar|perihilar|nodal|node|mediastinal|paratracheal|subcarinal) calcifications?"
     ),
     "scarring": r"scar(?:s|ring|red)?|fibro(?:sis|tic|nodular|calcific)|cicatri\w+|honeycomb\w*",
     "aortic_disease": (
         rf"{_AORTIC_CHANGE},?{_gap(5)}{_AORTA}|{_AORTA}(?: arch| knob| knuckle| vascular)?"
-        rf"{_LINK}(?:ecta\w+(?:,| and)?[ /])?{_AORTIC_CHANGE}|athero(?:scler|ma)\w*"
+        rf"{_LINK}(?:(?:ecta|elongat|dilat)\w+(?:,| and)?[ /])?{_AORTIC_CHANGE}|athero(?:scler|ma)\w*"
     ),
     "spine_degeneration": (
         r"degenerat\w+|spondylo(?:sis|tic)|osteophyt\w+|djd|ddd|dish|skeletal hyperostosis"
@@ -95,7 +108,7 @@ FINDINGS = {
     ),
     "device": (
         r"catheters?|tubes?|tubing|picc|ett|ngt|cvc|cvl|a?icd|ppm|iabp|lvad|pacemakers?|pacer"
-        r"|defibrillator|\w*stimulator|generator|(?:medi|chemo|power)?port|portacath|stents?"
+        r"|defibrillator|\w*stimulator|generator|(?:medi|chemo|power)?port|port ?a ?cath\w*|stents?"
         r"|clips?|staples|devices?|implants?|drains?|tracheostomy|loop recorder|shunt"
         r"|(?:central|venous|jugular|ij|subclavian|arterial|dialysis|hickman|support) lines?"
         r"|lines?(?=,? (?:and |or )?tubes?| tip|:)|(?:pacing|pacemaker) (?:leads?|wires?)"
@@ -106,7 +119,7 @@ FINDINGS = {
 }
 
 LOOKALIKES = {
-    "pleural_effusion": r"(?:pericardial|joint|knee|suprapatellar) effusions?",
+    "pleural_effusion": r"(?<!pleural and )(?<!pleural or )(?:pericardial|joint|knee) effusions?",
     "atelectasis": (
         rf"{_SPINE}(?: body)? collapse|collapsed?{_gap(4)}(?:vertebra\w*|[tl]\d+)"
         r"|(?:wedge|osteoporotic) collapse"
@@ -114,14 +127,21 @@ LOOKALIKES = {
     "lung_opacity": (
         rf"(?:{_WALL}|metallic|calcific|calcified|radio) opacit\w+|infiltrat\w+ (?:lesion|mass)"
     ),
-    "pulmonary_edema": rf"(?:{_WALL}|peripheral|marrow|laryngeal|leg|extremity) edema",
+    "pulmonary_edema": (
+        rf"(?:{_WALL}|peripheral|marrow|laryngeal|leg|extremity) edema|engorgement{_LINK}{_NORMAL}"
+        rf"|edema (?:in|of) the {_WALL}"
+    ),
     "nodule_or_mass": (
         rf"mass effect|body mass|(?:{_WALL}|bony|bone|rib) (?:mass(?:es)?|nodules?)"
         rf"|(?:mass|nodule) (?:in|of|within) the (?:left |right )?{_WALL}"
-        rf"|(?<!non )(?<!partially )calcified{_gap(4)}{_NODE}"
+        rf"|(?<!non )(?<!partially ){_CALCIFIED_NODE}"
     ),
-    "hyperinflation": rf"(?:{_WALL}|surgical|mediastinal) emphysema",
-    "granuloma": rf"(?:non|not) calcified{_gap(4)}{_NODE}",
+    "hyperinflation": (
+        rf"(?:{_WALL}|surgical|mediastinal) emphysema\w*"
+        rf"|emphysema (?:in|of|within|along|over)(?:lying)? the "
+        rf"(?:left |right )?(?:lateral )?{_WALL}"
+    ),
+    "granuloma": rf"(?:non|not) {_CALCIFIED_NODE}",
     "scarring": r"(?:surgical|skin|sternotomy) scars?|cystic fibrosis",
     "aortic_disease": (
         rf"{_AORTIC_CHANGE}{_gap(2)}aortic valve|(?:coronary|carotid)(?: artery)? athero\w+"
@@ -133,8 +153,8 @@ LOOKALIKES = {
     ),
     "device": r"(?:left to right|right to left|cardiac) shunt",
     "fracture": (
-        rf"fractur\w+{_gap(5)}(?:wires?|leads?|catheter|sternotomy)"
-        rf"|(?:wires?|leads?|catheter){_LINK}fractur\w+"
+        rf"fractur\w+{_gap(5)}(?:wires?|leads?|catheter|sternotomy|screws?)"
+        rf"|(?:wires?|leads?|catheter|screws?){_LINK}fractur\w+"
     ),
 }
 """Phrases that hold one of a tag's words and mean something else."""
@@ -165,7 +185,8 @@ NORMALS = {
     (
         r"(?:no|negative for|without) (?:radiographic )?(?:evidence (?:of|for) )?(?:an )?"
         r"(?:acute|active) (?:radiographic )?"
-        r"(?:(?:cardio ?pulmonary|intrathoracic) \w+|(?:abnormalit\w+|disease|findings?|process)"
+        r"(?:(?:cardio ?pulmonary|intrathoracic) (?!change)\w+"
+        r"|(?:abnormalit\w+|disease|findings?|process)"
         r"(?= ?$| is | identified| seen))"
         r"|normal chest(?= ?$| x ray| radiograph)"
     ): ACUTE_TAGS,

@@ -6,10 +6,13 @@ from collections.abc import Iterable
 from radassist.language.slots import Zone
 from radassist.language.tags import Side
 
-_NOT_A_SIDE = r"(?! (?:ventric|atri|heart|shift|to ))"
+_NOT_A_SIDE = re.compile(
+    r"\b(?:left|right) (?:ventric|atri|heart(?! border)|shift|to )|\b[rl]/o\b"
+    r"|\b(?:to|towards?) the (?:left|right)(?= ?$|,| of| and| side)"
+)
 _SIDES = {
-    Side.LEFT: re.compile(rf"\b(?:left|lt|l|lul|lll|lingula\w*)\b{_NOT_A_SIDE}"),
-    Side.RIGHT: re.compile(rf"\b(?:right|rt|r|rul|rml|rll|middle lobe)\b{_NOT_A_SIDE}"),
+    Side.LEFT: re.compile(r"\b(?:left|lt|l|lul|lll|lingula\w*)\b"),
+    Side.RIGHT: re.compile(r"\b(?:right|rt|r|rul|rml|rll|middle lobe)\b"),
     Side.BILATERAL: re.compile(r"\b(?:bilat\w*|both|bibas\w+|biapical|bases|apices|b/l)\b"),
 }
 _ZONES = {
@@ -32,24 +35,25 @@ Span = tuple[int, int]
 
 
 def locate(text: str, span: Span, findings: list[Span]) -> tuple[Side | None, Zone | None]:
-    """Give the place of the finding at `span`, among all the findings of the sentence."""
+    """Give the place of the finding at `span`, among the sentence's findings in their order."""
     start, end = span
-    earlier = max((s for s in findings if s[1] <= start), key=lambda s: s[1], default=None)
-    later = min((s for s in findings if s[0] >= end), default=None)
-    opening = _last_separator(text, earlier[1] if earlier else 0, start)
-    closing = _last_separator(text, end, later[0]) if later else len(text)
-    phrase_end = _SEPARATOR.search(text, end, closing)
-    phrase = text[opening : phrase_end.start() if phrase_end else closing]
-    words = phrase if _side(text[opening:end]) else text[opening:closing]
-    place = _side(words), _zone(words)
-    if any(place):
-        return place
-    # "Left basal atelectasis or scarring" names one place for both.
-    if earlier and _SAME_PLACE.fullmatch(text, earlier[1], start):
-        return locate(text, (earlier[0], end), findings)
-    if later and _SAME_PLACE.fullmatch(text, end, later[0]) and " or " in text[end : later[0]]:
-        return locate(text, (start, later[1]), findings)
-    return None, None
+    earlier = [other for other in findings if other[1] <= start]
+    later = [other for other in findings if other[0] >= end]
+    while True:
+        opening = _last_separator(text, earlier[-1][1] if earlier else 0, start)
+        closing = _last_separator(text, end, later[0][0]) if later else len(text)
+        if _side(text[opening:end]) and (phrase_end := _SEPARATOR.search(text, end, closing)):
+            closing = phrase_end.start()
+        place = _side(text[opening:closing]), _zone(text[opening:closing])
+        if any(place):
+            return place
+        # "Left basal atelectasis or scarring" names one place for both.
+        if earlier and _SAME_PLACE.fullmatch(text, earlier[-1][1], start):
+            start = earlier.pop()[0]
+        elif later and _SAME_PLACE.fullmatch(text, end, later[0][0]) and text[end] != ",":
+            end = later.pop(0)[1]
+        else:
+            return place
 
 
 def merge_sides(sides: Iterable[Side | None]) -> Side | None:
@@ -67,6 +71,7 @@ def _last_separator(text: str, start: int, end: int) -> int:
 
 
 def _side(words: str) -> Side | None:
+    words = _NOT_A_SIDE.sub("", words)
     return merge_sides(side for side, pattern in _SIDES.items() if pattern.search(words))
 
 

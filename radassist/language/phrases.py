@@ -132,9 +132,10 @@ def _places(slot: Slot) -> list[tuple[str, str]]:
         return places[1:] if tag == "fracture" else places
     if slot.zone is None:
         if side is Side.BILATERAL:
-            return [("", " in both lungs"), ("bilateral ", "")]
+            return [("bilateral ", ""), ("", " in both lungs")]
         if side:
-            return [("", f" in the {side} lung"), ("", f" on the {side}")]
+            # A calcified node may lie at the hilum, outside the lung.
+            return [("", f" on the {side}" if tag == "granuloma" else f" in the {side} lung")]
         return [("pulmonary " if tag in ("lung_opacity", "nodule_or_mass") else "", "")]
     zone = _ZONES[slot.zone]
     if side is Side.BILATERAL:

@@ -7,6 +7,7 @@ _ABBREVIATION = re.compile(
     r"\b(?:drs?|mrs?|prof|st|vs|approx|e\.g|i\.e|cf|fig|incl|esp|[ap]\.m|lt|rt|bilat|poss|prob)$",
     re.IGNORECASE,
 )
+_ANSWER = re.compile(r" +(?:yes|no|none) *(?:[.,;\r\n]|$)", re.IGNORECASE)
 _LIST_MARKER = re.compile(r"\s*(?:\(?\d{1,2}[.)](?!\d)|[-*•](?=\s))?\s*")
 
 
@@ -29,7 +30,8 @@ def split_sentences(text: str) -> list[str]:
 def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
     if stop[0] == "?":
         # Shorthand puts the mark first: "Left basal opacity, ? pneumonia".
-        return text[max(start, stop.start() - 1) : stop.start()].strip() != ""
+        leads = not text[max(start, stop.start() - 1) : stop.start()].strip()
+        return not leads and not _ANSWER.match(text, stop.end())
     return stop[0] != "." or not _ABBREVIATION.search(
         text, max(start, stop.start() - 6), stop.start()
     )

@@ -33,7 +33,7 @@ _SUBJECTS = {
     Topic.HEART: r"heart size|cardiac silhouette|heart|cardiac|cardiomediastinal",
     Topic.MEDIASTINUM: r"mediastinum|mediastinal (?:contours?|silhouette)",
 }
-_NORMAL_PREDICATE = re.compile(r"\b(?:is|are|appears?) (within normal limits|normal|unremarkable)")
+_NORMAL_PREDICATE = re.compile(r" (within normal limits|normal|unremarkable)")
 
 
 def training_sentences(text: str, section: Section) -> list[tuple[Slot, str]]:

@@ -39,6 +39,10 @@ _CALCIFIED_NODE = (
     r"|upper|mid\w*|lower|lobe|lung|pulmonary|\w*basilar|apical|small|tiny|\d[\d.]*|[cm]m|xxxx"
     rf"|(?<=[rl] )and)){{0,6}} {_NODE}"
 )
+_NO_ACUTE = (
+    r"(?:no|negative for|without) (?:radiographic )?(?:evidence (?:of|for) )?(?:an )?"
+    r"(?:acute|active)(?: radiographic)?"
+)
 _SHADOW = r"(?:opacit(?:y|ies)|densit(?:y|ies)|shadow\w*)"
 
 FINDINGS = {
@@ -95,7 +99,8 @@ FINDINGS = {
     "scarring": r"scar(?:s|ring|red)?|fibro(?:sis|tic|nodular|calcific)|cicatri\w+|honeycomb\w*",
     "aortic_disease": (
         rf"{_AORTIC_CHANGE},?{_gap(5)}{_AORTA}|{_AORTA}(?: arch| knob| knuckle| vascular)?"
-        rf"{_LINK}(?:(?:ecta|elongat|dilat)\w+(?:,| and)?[ /])?{_AORTIC_CHANGE}|athero(?:scler|ma)\w*"
+        rf"{_LINK}(?:(?:ecta|elongat|dilat)\w+(?:,| and)?[ /])?{_AORTIC_CHANGE}"
+        r"|athero(?:scler|ma)\w*"
     ),
     "spine_degeneration": (
         r"degenerat\w+|spondylo(?:sis|tic)|osteophyt\w+|djd|ddd|dish|skeletal hyperostosis"
@@ -183,11 +188,10 @@ NORMALS = {
     ),
     rf"(?:bones|ribs|(?:bony|osseous|skeletal) (?:structures|thorax)){_LINK}intact": ("fracture",),
     (
-        r"(?:no|negative for|without) (?:radiographic )?(?:evidence (?:of|for) )?(?:an )?"
-        r"(?:acute|active) (?:radiographic )?"
-        r"(?:(?:cardio ?pulmonary|intrathoracic) (?!change)\w+"
-        r"|(?:abnormalit\w+|disease|findings?|process)"
-        r"(?= ?$| is | identified| seen))"
+        rf"{_NO_ACUTE} (?:cardio ?pulmonary|intrathoracic) (?!change)\w+"
+        # Only as the whole sentence: "the bones show no acute abnormality" is about bones.
+        rf"|^(?:there is )?{_NO_ACUTE} (?:abnormalit\w+|disease|findings?|process)"
+        r"(?: is)?(?: identified| seen)?$"
         r"|normal chest(?= ?$| x ray| radiograph)"
     ): ACUTE_TAGS,
 }

@@ -143,6 +143,7 @@ The lungs are otherwise clear. |
 The left lung is clear. |
 The lungs are clear of consolidation. | -opacity
 No acute bony abnormality. |
+The bones show no acute abnormality. |
 The ribs are intact. | -fracture
 """
 

@@ -16,7 +16,7 @@ _GONE = r"(?:resolved|resolution|cleared|clearing|removed|removal)"
 
 _FALSE_CUE = re.compile(
     rf"\b(?:(?:no|not|without) {_DEGREE}{_CHANGE}(?= in\b| of\b| since| from| to\b|,| ?$)"
-    rf"|(?:partial|incomplete|near|almost|most|large|some|slight|not|not yet)(?:ly)? "
+    rf"|(?:part|partial|incomplete|near|almost|most|large|some|slight|not|yet)(?:ly)? "
     rf"(?:(?:been|complete|completely|fully|interval) )*{_GONE}"
     rf"|(?:ensure|document|confirm|assess|for|until|be) (?:complete )?{_GONE}"
     r"|(?:no|absent|absence of|without) (?:\w+ ){0,2}(?:markings|tension(?= in| from| to| ?$|,))"

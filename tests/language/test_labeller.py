@@ -79,6 +79,8 @@ No significant interval change in cardiomegaly or edema. | +cardio +edema
 The nodule has not increased. | +nodule
 The effusion has almost completely resolved. | +effusion
 Partial resolution of the consolidation. | +opacity
+The effusion has partly resolved. | +effusion
+The effusion has not yet cleared. | +effusion
 A nodule, not seen on the prior film. | +nodule
 Resolution of the effusion and development of a pneumothorax. | -effusion +pneumo
 Removal of the chest tube and new right pneumothorax. | -device +pneumo

@@ -1,4 +1,4 @@
-"""A draft: what the model found in a study and what it wrote. Plain values, storable as they are."""
+"""A draft: what the model found in a study and what it wrote, as plain values."""
 
 import math
 from dataclasses import dataclass, field
@@ -110,7 +110,7 @@ class Draft:
     views: tuple[View, ...]
     """One for each of the study's images."""
     reason: str | None = None
-    """Why the study is declined or unreadable, or would have been declined had it not been forced."""
+    """Why the study is declined or unreadable, or was before it was forced."""
     forced: bool = False
     problems: tuple[str, ...] = ()
     """Images that could not be read: each names its file and the cause."""

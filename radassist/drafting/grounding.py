@@ -15,7 +15,6 @@ Grid = NDArray[np.float32]
 BOX_LEVEL = 0.25
 """A box holds the regions around the peak that have at least this share of its attention."""
 ZONE_FROM = 0.8
-ZONED_TAGS = {"atelectasis", "lung_opacity", "nodule_or_mass", "granuloma", "scarring"}
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,6 @@ from radassist.drafting.gate import (
     judge_image,
 )
 from radassist.drafting.grounding import (
-    ZONED_TAGS,
     Grid,
     Lungs,
     find_box,
@@ -106,7 +105,7 @@ class Perception:
             leading, share = leading_side(attention, percept.lungs)
             if share >= rule.side_from:
                 side = leading
-                zone = find_zone(attention, percept.lungs) if tag in ZONED_TAGS else None
+                zone = find_zone(attention, percept.lungs) if TAGS[tag].zoned else None
         return Finding(
             tag=tag,
             state=state,

@@ -36,8 +36,6 @@ class Graph:
         options.log_severity_level = 3
         # Idle threads would otherwise spin, on the cores that the window needs.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        # Without this, int8 products saturate on x86 processors that lack VNNI.
-        options.add_session_config_entry("session.x64quantprecision", "1")
         try:
             self.session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime's errors share no narrower base

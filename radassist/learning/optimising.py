@@ -1,6 +1,7 @@
 """What every training loop shares."""
 
 import math
+from collections.abc import Callable, Iterable
 
 import torch
 
@@ -26,3 +27,20 @@ def descend(optimiser: torch.optim.Optimizer, loss: torch.Tensor, progress: floa
     parameters = [p for group in optimiser.param_groups for p in group["params"]]
     torch.nn.utils.clip_grad_norm_(parameters, 1.0)
     optimiser.step()
+
+
+def fit(
+    parameters: Iterable[torch.Tensor],
+    loss_of: Callable[[list[int]], torch.Tensor],
+    count: int,
+    *,
+    epochs: int,
+    learning_rate: float,
+    batch: int = 32,
+) -> None:
+    """Minimise `loss_of(rows)` over shuffled batches of `count` rows."""
+    optimiser = torch.optim.AdamW(parameters, learning_rate, weight_decay=0.05, fused=True)
+    for epoch in range(epochs):
+        batches = torch.randperm(count).split(batch)
+        for step, rows in enumerate(batches):
+            descend(optimiser, loss_of(rows.tolist()), (epoch + step / len(batches)) / epochs)

@@ -1,12 +1,13 @@
 """Labels and boxes as tensors, and the loss that holds the tag head to them."""
 
+import math
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from radassist.language.tags import TAGS
+from radassist.language.tags import TAGS, Side
 from radassist.learning.collections.codes import TARGETS
 from radassist.learning.example import Example
 
@@ -47,3 +48,26 @@ def box_loss(attention: Tensor, masks: Tensor) -> Tensor:
     masks = masks.flatten(2)
     inside = (attention[:, : len(TAGS)] * masks).sum(dim=-1)
     return -(inside + 1e-4).log()[masks.amax(dim=-1) > 0.3].sum() / len(attention)
+
+
+def side_loss(attention: Tensor, examples: Sequence[Example]) -> Tensor:
+    """Per image, how far the attention is from the half, or halves, that the report names."""
+    halves = {
+        Side.RIGHT: (1.0, 0.0),
+        Side.LEFT: (0.0, 1.0),
+        Side.BILATERAL: (0.5, 0.5),
+        None: (0, 0),
+    }
+    wanted = attention.new_tensor([[halves[e.sides.get(tag)] for tag in TAGS] for e in examples])
+    side = math.isqrt(attention.shape[-1])
+    columns = attention[:, : len(TAGS)].unflatten(-1, (side, side)).sum(dim=-2)
+    first = columns @ (side / 2 - torch.arange(side, device=attention.device)).clamp(0, 1)
+    shares = torch.stack([first, 1 - first], dim=-1)
+    return -(wanted * (shares + 1e-4).log()).sum() / len(attention)
+
+
+def prevalence_logits(labels: Tensor, source_of: Tensor) -> Tensor:
+    """(sources, targets). With a bias for each source, prevalence is not read off pixels."""
+    sources = range(int(source_of.max()) + 1)
+    shares = torch.stack([labels[source_of == source].nanmean(dim=0) for source in sources])
+    return shares.nan_to_num(0.5).logit(eps=0.01)

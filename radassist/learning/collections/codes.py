@@ -6,7 +6,7 @@ image. They never reach a draft.
 
 import re
 
-from radassist.language.tags import TAGS
+from radassist.language.tags import TAGS, Side
 
 OPENI_MESH = {
     "cardiomegaly": r"Cardiomegaly|Cardiac Shadow/enlarged",
@@ -59,3 +59,15 @@ TARGETS = tuple(dict.fromkeys([*TAGS, *OPENI_MESH, *NIH_LABELS, *DEMOGRAPHICS]))
 
 def match_codes(patterns: dict[str, str], codes: str) -> dict[str, float]:
     return {name: float(bool(re.search(pattern, codes))) for name, pattern in patterns.items()}
+
+
+def mesh_sides(mesh: str) -> dict[str, Side]:
+    """The side of each tag whose codes all give one."""
+    sides = {}
+    for name in (name for name, tag in TAGS.items() if tag.sided):
+        codes = [code.split("/") for code in mesh.split(";") if re.search(OPENI_MESH[name], code)]
+        given = [{side for side in Side if side in code} for code in codes]
+        if given and all(given):
+            found = set().union(*given)
+            sides[name] = found.pop() if len(found) == 1 else Side.BILATERAL
+    return sides

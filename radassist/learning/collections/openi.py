@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from radassist.learning.collections.codes import OPENI_MESH, match_codes
+from radassist.learning.collections.codes import OPENI_MESH, match_codes, mesh_sides
 from radassist.learning.collections.tables import index_images, parse_split, read_table
 from radassist.learning.example import Example
 
@@ -23,6 +23,7 @@ def read_openi(folder: Path) -> list[Example]:
                 path=images[row["filename"]],
                 lateral=row["projection"] == "Lateral",
                 labels=match_codes(OPENI_MESH, report["MeSH"]),
+                sides=mesh_sides(report["MeSH"]),
                 findings=report["findings"],
                 impression=report["impression"],
             )

@@ -2,7 +2,10 @@
 
 import torch
 from torch import Tensor, nn
-from transformers import Dinov2Model
+from msgspec.structs import replace
+from transformers import Dinov2Config, Dinov2Model
+
+from radassist.learning.recipe import Recipe
 
 
 class Encoder(nn.Module):
@@ -36,3 +39,9 @@ def standardise(grey: Tensor) -> Tensor:
     """Remove brightness and contrast, which say more about the window than the patient."""
     centred = grey - grey.mean(dim=(1, 2), keepdim=True)
     return centred / (centred.square().mean(dim=(1, 2), keepdim=True).sqrt() + 1e-3)
+
+
+def with_checkpoint(recipe: Recipe, checkpoint: str) -> Recipe:
+    """The same recipe on another DINOv2, at the input size that it was trained for."""
+    size = Dinov2Config.from_pretrained(checkpoint).image_size
+    return replace(recipe, encoder=replace(recipe.encoder, checkpoint=checkpoint, size=size))

@@ -12,25 +12,30 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from radassist.learning.augmentation import augment
 from radassist.learning.collections.codes import TARGETS
-from radassist.learning.example import Example
+from radassist.learning.example import Example, frontal
 from radassist.learning.metrics import mean_auroc
 from radassist.learning.networks.encoder import Encoder
 from radassist.learning.networks.tagger import Tagger
 from radassist.learning.optimising import DEVICE, descend, mixed_precision
 from radassist.learning.pixels import read_pixels, stored_size
 from radassist.learning.recipe import EncoderRecipe
-from radassist.learning.targets import box_loss, box_masks, label_loss, label_matrix
+from radassist.learning.targets import (
+    box_loss,
+    box_masks,
+    label_loss,
+    label_matrix,
+    prevalence_logits,
+)
 
 log = logging.getLogger(__name__)
 
 
 class Classifier(nn.Module):
-    def __init__(self, recipe: EncoderRecipe, sources: int) -> None:
+    def __init__(self, recipe: EncoderRecipe, bias: Tensor) -> None:
         super().__init__()
         self.encoder = Encoder(recipe.checkpoint, recipe.drop_path)
         self.tagger = Tagger(self.encoder.width, len(TARGETS))
-        # Each source has its own prevalence, which the encoder should not learn from the pixels.
-        self.bias = nn.Parameter(torch.zeros(sources, len(TARGETS)))
+        self.bias = nn.Parameter(bias)
 
     def forward(self, grey: Tensor) -> tuple[Tensor, Tensor]:
         with mixed_precision():
@@ -39,21 +44,15 @@ class Classifier(nn.Module):
 
 
 def tune_encoder(
-    recipe: EncoderRecipe, sources: Sequence[Sequence[Example]], folder: Path, seed: int
+    recipe: EncoderRecipe, examples: Sequence[Example], folder: Path, seed: int
 ) -> None:
     """Write `classifier.safetensors`. An interrupted run resumes from its last whole epoch."""
-    frontal = [(e, n) for n, source in enumerate(sources) for e in source if not e.lateral]
-    train = [example for example, _ in frontal if example.split == "train"]
-    source_of = torch.tensor([n for example, n in frontal if example.split == "train"])
-    val = [example for example, _ in frontal if example.split == "val"]
+    train, val = frontal(examples, "train"), frontal(examples, "val")
+    source_of = torch.tensor([example.source for example in train])
     labels, sizes = label_matrix(train), np.array([stored_size(example) for example in train])
 
     torch.manual_seed(seed)
-    model = Classifier(recipe, len(sources))
-    for n in range(len(sources)):
-        prevalence = labels[source_of == n].nanmean(dim=0).nan_to_num(0.5)
-        model.bias.data[n] = prevalence.logit(eps=0.01)
-    model.to(DEVICE)
+    model = Classifier(recipe, prevalence_logits(labels, source_of)).to(DEVICE)
     average = AveragedModel(model, multi_avg_fn=get_ema_multi_avg_fn(0.995))
     optimiser = torch.optim.AdamW(parameter_groups(model, recipe), fused=True)
     resumable = {"model": model, "average": average, "optimiser": optimiser}

@@ -1,0 +1,135 @@
+"""From logits on the validation split to probabilities, thresholds, and when to name a side."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
+
+from radassist.drafting.grounding import Lungs, leading_side
+from radassist.drafting.manifest import TagRule
+from radassist.drafting.perception import as_grid
+from radassist.language.tags import TAGS, Side
+from radassist.learning.collections.codes import TARGETS
+from radassist.learning.example import Example
+from radassist.learning.metrics import auroc
+from radassist.learning.recipe import CalibrationRecipe
+from radassist.learning.targets import label_matrix
+
+Floats = NDArray[np.floating]
+
+MIN_POSITIVES = 4
+MIN_PRESENT = 0.2
+"""However good for F1, a finding less likely than this is not stated."""
+MIN_SIDED = 10
+UNCHECKED = TagRule(scale=1, offset=0, checked=False, absent_below=0, present_from=1)
+
+
+def calibrate(
+    recipe: CalibrationRecipe,
+    examples: Sequence[Example],
+    logits: Floats,
+    attention: NDArray[np.float32],
+    lungs: NDArray[np.float32],
+) -> dict[str, TagRule]:
+    """Probabilities hold at the prevalence of the recipe's first collection."""
+    labels = label_matrix(examples).numpy()
+    sources = np.array([example.source for example in examples])
+    rules = {
+        tag: calibrate_tag(recipe, labels[:, n], logits[:, n], sources)
+        for n, tag in enumerate(TAGS)
+    }
+    scales, offsets = np.array([(rule.scale, rule.offset) for rule in rules.values()]).T
+    probabilities = expit(logits[:, : len(TAGS)] * scales + offsets)
+    located = [Lungs.of(masks) for masks in as_grid(lungs)]
+    rules = lower_critical_thresholds(recipe, rules, labels, probabilities)
+    for n, tag in enumerate(TAGS):
+        calls = [
+            (*leading_side(as_grid(attention[row, n]), found), known)
+            for row, (example, found) in enumerate(zip(examples, located, strict=True))
+            if found
+            and (known := known_side(example, tag, found))
+            and probabilities[row, n] >= rules[tag].absent_below
+        ]
+        rules[tag] = replace(rules[tag], side_from=fit_side(calls, recipe.side_accuracy))
+    return rules
+
+
+def calibrate_tag(
+    recipe: CalibrationRecipe, labels: Floats, logits: Floats, sources: NDArray[np.integer]
+) -> TagRule:
+    known = ~np.isnan(labels)
+    truth, logits, sources = labels[known] == 1, logits[known], sources[known]
+    if min(truth.sum(), (~truth).sum()) < MIN_POSITIVES:
+        return replace(UNCHECKED, offset=float(np.log((truth.sum() + 1) / ((~truth).sum() + 2))))
+    # Platt scaling, with one slope for all sources and an intercept for each.
+    others = [sources == source for source in np.unique(sources)[1:]]
+    platt = LogisticRegression(C=10).fit(np.column_stack([logits, *others]), truth)
+    scale, offset = float(platt.coef_[0, 0]), float(platt.intercept_[0])
+    present = max(
+        MIN_PRESENT, best_f1_threshold(expit(logits * scale + offset)[sources == sources.min()])
+    )
+    return TagRule(
+        scale=scale,
+        offset=offset,
+        checked=within_source_auroc(truth, logits, sources) >= recipe.checked_from,
+        absent_below=present * 0.6,
+        present_from=present,
+    )
+
+
+def within_source_auroc(
+    truth: NDArray[np.bool_], logits: Floats, sources: NDArray[np.integer]
+) -> float:
+    """Weighted by positives. Pooling would reward telling the sources apart."""
+    groups = [sources == source for source in np.unique(sources[truth])]
+    scores = [auroc(truth[rows], logits[rows]) for rows in groups]
+    return float(np.average(scores, weights=[truth[rows].sum() for rows in groups]))
+
+
+def best_f1_threshold(probabilities: Floats) -> float:
+    """By expected F1, which a handful of positives cannot sway as they do the observed one."""
+    ranked = np.sort(probabilities)[::-1]
+    expected = 2 * ranked.cumsum() / (np.arange(1, len(ranked) + 1) + ranked.sum())
+    return float(expected.max() / 2)
+
+
+def lower_critical_thresholds(
+    recipe: CalibrationRecipe, rules: dict[str, TagRule], labels: Floats, probabilities: Floats
+) -> dict[str, TagRule]:
+    """Ask about enough to keep misses within the budget, each tag taking an equal share."""
+    lowered = dict(rules)
+    for n, (tag, rule) in enumerate(rules.items()):
+        if rule.checked and TAGS[tag].critical:
+            cut = np.quantile(probabilities[labels[:, n] == 1, n], recipe.critical_misses)
+            lowered[tag] = replace(rule, absent_below=min(float(cut), rule.absent_below))
+    return lowered
+
+
+def known_side(example: Example, tag: str, lungs: Lungs) -> Side | None:
+    """From the report, or from the middle of a radiologist's box."""
+    if not TAGS[tag].sided:
+        return None
+    centres = [x + width / 2 for name, (x, _, width, _) in example.boxes if name == tag]
+    sides = {Side.RIGHT if centre < lungs.midline else Side.LEFT for centre in centres}
+    return Side.BILATERAL if len(sides) > 1 else next(iter(sides), example.sides.get(tag))
+
+
+def fit_side(calls: Sequence[tuple[Side, float, Side]], accuracy: float) -> float | None:
+    """The lowest share of attention from which (called, share, known) sides are right enough."""
+    for share in (0.8, 0.85, 0.9, 0.95, 0.98):
+        right = [called is known for called, reached, known in calls if reached >= share]
+        if len(right) >= MIN_SIDED and np.mean(right) >= accuracy:
+            return share
+    return None
+
+
+def fit_anteroposterior(examples: Sequence[Example], logits: Floats) -> float | None:
+    known = [row for row, example in enumerate(examples) if example.projection]
+    truth = [examples[row].projection == "AP" for row in known]
+    if len(set(truth)) < 2:
+        return None
+    platt = LogisticRegression().fit(logits[known, TARGETS.index("anteroposterior"), None], truth)
+    return float(-platt.intercept_[0] / platt.coef_[0, 0])

@@ -1,0 +1,211 @@
+"""Train a model folder from a recipe. Each stage is cached, so a run redoes only what changed."""
+
+import hashlib
+import logging
+import random
+import shutil
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import torch
+from safetensors.torch import load_file
+from torch import nn
+
+from radassist.drafting.manifest import Manifest, Preprocessing, TagRule, write_manifest
+from radassist.drafting.runtime import CHECKSUM_KEY, ENCODER, TokenEncoder
+from radassist.errors import RadAssistError
+from radassist.language.tags import TAGS
+from radassist.learning.collections import read_collection
+from radassist.learning.collections.codes import TARGETS
+from radassist.learning.collections.lungs import read_lungs
+from radassist.learning.example import Example, Split, frontal
+from radassist.learning.export import export_onnx
+from radassist.learning.metrics import mean_auroc
+from radassist.learning.networks.encoder import Encoder
+from radassist.learning.networks.gate import Gate
+from radassist.learning.networks.lungs import LungSegmenter
+from radassist.learning.networks.tagger import Tagger
+from radassist.learning.pixels import read_pixels, stored_size
+from radassist.learning.recipe import Recipe
+from radassist.learning.stages.calibration import calibrate, fit_anteroposterior
+from radassist.learning.stages.drafter import DrafterTraining, Seen
+from radassist.learning.stages.encoder import tune_encoder
+from radassist.learning.stages.gate import fit_gate_rule, train_gate
+from radassist.learning.stages.lungs import train_lungs
+from radassist.learning.stages.tags import train_tagger
+from radassist.learning.stages.tokens import Tokens, cache_tokens, run_head, ship_encoder, take
+
+log = logging.getLogger(__name__)
+
+
+class Training:
+    """Each property is a stage, and runs the stages that it needs. The test split is never read."""
+
+    def __init__(self, recipe: Recipe, data: Path, cache: Path) -> None:
+        self.recipe, self.cache = recipe, cache
+        self.examples = [
+            replace(example, source=source)
+            for source, name in enumerate(recipe.data.collections)
+            for example in self.sample(read_collection(data / name))
+        ]
+        self.masked = frontal(self.sample(read_lungs(data / recipe.data.lungs)), "train")
+        self.train, self.val = self.detailed("train"), self.detailed("val")
+        if not self.train or not self.val:
+            raise RadAssistError("Training needs frontal images in both train and val.")
+
+    def sample(self, examples: Sequence[Example]) -> list[Example]:
+        kept = []
+        for split in ("train", "val"):
+            rows = [example for example in examples if example.split == split]
+            limit = self.recipe.data.limit or len(rows)
+            kept += rows if len(rows) <= limit else random.Random(0).sample(rows, limit)
+        return kept
+
+    def detailed(self, split: Split) -> list[Example]:
+        """Much smaller images than the input help tune the encoder, but would mislead the heads."""
+        examples = frontal(self.examples, split)
+        sizes = [stored_size(example) for example in examples]
+        enough = 0.6 * min(self.recipe.encoder.size, np.median(sizes[:100]) if sizes else 0)
+        return [example for example, size in zip(examples, sizes, strict=True) if size >= enough]
+
+    def stage(self, name: str, inputs: object, make: Callable[[Path], None]) -> Path:
+        key = hashlib.sha256(msgspec.json.encode([self.recipe.seed, inputs])).hexdigest()[:12]
+        folder = self.cache / f"{name}-{key}"
+        if not (folder / "done").exists():
+            log.info("%s: training in %s", name, folder)
+            folder.mkdir(parents=True, exist_ok=True)
+            torch.manual_seed(self.recipe.seed)
+            make(folder)
+            (folder / "done").touch()
+        return folder
+
+    @cached_property
+    def encoder_folder(self) -> Path:
+        recipe = self.recipe.encoder
+
+        def make(folder: Path) -> None:
+            encoder = Encoder(recipe.checkpoint)
+            if recipe.epochs:
+                tune_encoder(recipe, self.examples, folder, self.recipe.seed)
+                load_part(encoder, folder, "encoder.")
+            ship_encoder(encoder, recipe.size, folder)
+
+        known = [(e.path.name, e.split, e.labels, e.boxes) for e in (*self.examples, *self.masked)]
+        return self.stage("encoder", [recipe, known], make)
+
+    @cached_property
+    def encoder(self) -> TokenEncoder:
+        return TokenEncoder(self.encoder_folder)
+
+    def tokens(self, name: str, examples: Sequence[Example]) -> Tokens:
+        squares = (read_pixels(example, self.recipe.encoder.size) for example in examples)
+        return cache_tokens(
+            self.encoder, squares, len(examples), self.encoder_folder / f"{name}.npy"
+        )
+
+    def head(
+        self, name: str, inputs: object, train: Callable[[], nn.Module], *outputs: str
+    ) -> Path:
+        def make(folder: Path) -> None:
+            tokens = {"tokens": take(self.tokens("val", self.val), [0]).cpu()}
+            export_onnx(train(), folder / f"{name}.onnx", tokens, outputs, metadata=self.stamp)
+            log.info("%s: done", name)
+
+        return self.stage(name, [self.stamp, inputs], make) / f"{name}.onnx"
+
+    @property
+    def stamp(self) -> dict[str, str]:
+        return {CHECKSUM_KEY: self.encoder.checksum}
+
+    @cached_property
+    def tags_file(self) -> Path:
+        def train() -> Tagger:
+            tokens = self.tokens("train", self.train)
+            tagger = Tagger(tokens.shape[-1], len(TARGETS), dropout=self.recipe.heads.dropout)
+            if self.recipe.encoder.epochs:
+                load_part(tagger, self.encoder_folder, "tagger.")
+            train_tagger(tagger, self.recipe.heads, self.train, tokens)
+            return tagger
+
+        return self.head("tags", self.recipe.heads, train, "logits", "attention")
+
+    @cached_property
+    def lungs_file(self) -> Path:
+        def train() -> LungSegmenter:
+            return train_lungs(self.masked, self.tokens("lungs", self.masked))
+
+        return self.head("lungs", None, train, "lungs")
+
+    @cached_property
+    def gate_file(self) -> Path:
+        def train() -> Gate:
+            return train_gate(
+                self.encoder,
+                [*self.train, *self.masked, *(e for e in self.examples if e.lateral)],
+                self.tokens("train", self.train),
+                size=self.recipe.encoder.size,
+                per_look=self.recipe.heads.gate_images,
+                folder=self.encoder_folder,
+                seed=self.recipe.seed,
+            )
+
+        return self.head("gate", self.recipe.heads.gate_images, train, "logits", "distance")
+
+    def drafter_folder(self, rules: dict[str, TagRule]) -> Path:
+        def make(folder: Path) -> None:
+            tokens = self.tokens("train", self.train)
+            logits, heatmaps = run_head(self.tags_file, tokens)
+            probabilities = [
+                [r.probability(z) for r, z in zip(rules.values(), row, strict=False)]
+                for row in logits
+            ]
+            seen = Seen(tokens, np.array(probabilities, np.float32), heatmaps[:, : len(TAGS)])
+            training = DrafterTraining(self.recipe.drafter, self.train, seen)
+            training.train()
+            training.export(folder, self.stamp)
+
+        return self.stage("drafter", [self.tags_file.parent.name, self.recipe.drafter], make)
+
+    def write_model(self, folder: Path) -> Manifest:
+        recipe, val = self.recipe, self.tokens("val", self.val)
+        logits, attention = run_head(self.tags_file, val)
+        (lungs,) = run_head(self.lungs_file, val)
+        rules = calibrate(recipe.calibration, self.val, logits, attention, lungs)
+        used = Counter((e.collection, e.split) for e in self.examples if not e.lateral)
+        manifest = Manifest(
+            name=recipe.name,
+            checkpoint=recipe.encoder.checkpoint,
+            preprocessing=Preprocessing(recipe.encoder.size),
+            targets=TARGETS,
+            tags=rules,
+            anteroposterior_from=fit_anteroposterior(self.val, logits),
+            gate=fit_gate_rule(run_head(self.gate_file, val)[1]),
+            drafter=recipe.drafter.name,
+            data={name: {s: used[name, s] for s in ("train", "val")} for name, _ in used},
+            scores={"val_mean_auroc": mean_auroc(self.val, logits)},
+        )
+        log.info("validation: %s", manifest.scores)
+        drafter = folder / "drafters" / manifest.drafter
+        skipped = shutil.ignore_patterns("done")
+        shutil.copytree(self.drafter_folder(rules), drafter, ignore=skipped, dirs_exist_ok=True)
+        for file in (
+            self.encoder_folder / ENCODER,
+            self.tags_file,
+            self.lungs_file,
+            self.gate_file,
+        ):
+            shutil.copy(file, folder)
+        write_manifest(folder, manifest)
+        return manifest
+
+
+def load_part(module: nn.Module, folder: Path, prefix: str) -> None:
+    weights = load_file(folder / "classifier.safetensors")
+    module.load_state_dict(
+        {k.removeprefix(prefix): w for k, w in weights.items() if k.startswith(prefix)}
+    )

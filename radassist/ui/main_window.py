@@ -31,6 +31,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("RadAssist")
         self._lay_out()
         self._add_menus()
+        self.report.editor.setFocus()
 
         self._autosave = QTimer(self, singleShot=True, interval=SAVE_DELAY_MS)
         self._autosave.timeout.connect(self._save)

@@ -54,9 +54,8 @@ def test_open_draft_inspect_edit_sign_and_restart(qtbot, start, model):
     click_row(qtbot, findings.table, findings.rows[tag])
     assert view.heatmap == next(f.heatmap for f in draft.findings if f.tag == tag)
 
-    for _ in reading.questions:
-        if reading.questions:
-            answer(qtbot, window, Qt.Key.Key_Y)
+    for _ in {question.tags(Role.CONFIRM) for question in reading.questions}:
+        answer(qtbot, window, Qt.Key.Key_Y)
     type_at_end(qtbot, window, " Recommend chest CT.")
     final = text(window)
     control(qtbot, window, Qt.Key.Key_Return)

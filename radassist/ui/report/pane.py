@@ -51,5 +51,5 @@ def _notices(reading: Reading) -> list[str]:
             notices.append(f"No draft. {draft.reason}")
         elif len(draft.views) < len(reading.study.images):
             notices.append("An image arrived after the draft was made. The model has not seen it.")
-        notices += [*draft.notices, *(p for p in draft.problems if p != draft.reason)]
+        notices += [*draft.notices, *(p for p in draft.problems if p not in (draft.reason or ""))]
     return notices

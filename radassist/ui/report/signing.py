@@ -29,7 +29,8 @@ class SigningBar(QWidget):
 
         self.status = Label(style="footnote", wrap=True)
         # In a button's text, a single & marks a shortcut.
-        self.button = QPushButton(f"Sign as {reader.replace('&', '&&')}", objectName="primary")
+        self.button = QPushButton(f"Sign as {reader.replace('&', '&&')}")
+        self.button.setObjectName("primary")
         self.button.setToolTip("Ctrl+Enter")
         self.button.setEnabled(False)
         self.button.clicked.connect(lambda: self._sign(despite=()))

@@ -13,7 +13,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from radassist import __version__
-from radassist.cli import draft, render, window
+from radassist.cli import draft, render, train, window
 from radassist.cli.terminal import complain
 from radassist.errors import RadAssistError
 
@@ -21,6 +21,7 @@ COMMAND_MODULES = (
     window,
     draft,
     render,
+    train,
 )
 
 FAILED = 1

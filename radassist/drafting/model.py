@@ -58,7 +58,7 @@ class Model:
         frontal = [percept for percept in percepts if percept.verdict.reason is None]
         if problems and not frontal and not (force and percepts):
             return replace(draft, status=Status.UNREADABLE, reason=" ".join(problems))
-        reason = object_to_study(study) or (None if frontal else telling_reason(percepts))
+        reason = object_to_study(study) if frontal else telling_reason(percepts)
         if reason and not force:
             return replace(draft, reason=reason)
 

@@ -68,8 +68,8 @@ class Heatmap:
     def levels(self) -> NDArray[np.float32]:
         """On the one fixed, logarithmic scale: 0 for an even spread, 1 at `FULL_SCALE` times it."""
         grid = self.grid
-        levels = np.log((grid * grid.size).clip(1, FULL_SCALE)) / math.log(FULL_SCALE)
-        return levels.astype(np.float32)
+        times_even = (grid * grid.size).clip(1, FULL_SCALE)
+        return np.asarray(np.log(times_even) / math.log(FULL_SCALE), dtype=np.float32)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 from radassist.errors import RadAssistError
 from radassist.locations import shipped
@@ -15,7 +15,7 @@ Rate = Annotated[float, Meta(gt=0, le=1)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 
 
-class Section(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+class Section(Struct, forbid_unknown_fields=True, kw_only=True):
     """A misspelt key is an error, not a silent default."""
 
 
@@ -69,10 +69,10 @@ class Recipe(Section):
     name: Name
     data: DataRecipe
     seed: int = 0
-    encoder: EncoderRecipe = EncoderRecipe()
-    heads: HeadsRecipe = HeadsRecipe()
-    calibration: CalibrationRecipe = CalibrationRecipe()
-    drafter: DrafterRecipe = DrafterRecipe()
+    encoder: EncoderRecipe = field(default_factory=EncoderRecipe)
+    heads: HeadsRecipe = field(default_factory=HeadsRecipe)
+    calibration: CalibrationRecipe = field(default_factory=CalibrationRecipe)
+    drafter: DrafterRecipe = field(default_factory=DrafterRecipe)
 
 
 def read_recipe(name: str) -> Recipe:

@@ -55,6 +55,7 @@ def tune_encoder(
     model = Classifier(recipe, prevalence_logits(labels, source_of)).to(DEVICE)
     average = AveragedModel(model, multi_avg_fn=get_ema_multi_avg_fn(0.995))
     optimiser = torch.optim.AdamW(parameter_groups(model, recipe), fused=True)
+    resumable: dict[str, nn.Module | torch.optim.Optimizer]
     resumable = {"model": model, "average": average, "optimiser": optimiser}
     checkpoint, done = folder / "checkpoint.pt", 0
     if checkpoint.exists():

@@ -1,8 +1,8 @@
 """DINOv2, giving the tokens that every head shares."""
 
 import torch
-from torch import Tensor, nn
 from msgspec.structs import replace
+from torch import Tensor, nn
 from transformers import Dinov2Config, Dinov2Model
 
 from radassist.learning.recipe import Recipe

@@ -13,7 +13,17 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from radassist import __version__
-from radassist.cli import draft, render, train, window
+from radassist.cli import (
+    corrections,
+    draft,
+    evaluate,
+    export,
+    finetune,
+    pacs,
+    render,
+    train,
+    window,
+)
 from radassist.cli.terminal import complain
 from radassist.errors import RadAssistError
 
@@ -21,7 +31,12 @@ COMMAND_MODULES = (
     window,
     draft,
     render,
+    export,
+    pacs,
+    corrections,
+    finetune,
     train,
+    evaluate,
 )
 
 FAILED = 1

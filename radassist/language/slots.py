@@ -11,6 +11,13 @@ class Section(StrEnum):
     IMPRESSION = "impression"
 
 
+class Style(StrEnum):
+    CONCISE = "concise"
+    PROSE = "prose"
+    STRUCTURED = "structured"
+    """By organ."""
+
+
 class Zone(StrEnum):
     UPPER = "upper"
     MIDDLE = "middle"

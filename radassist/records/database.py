@@ -4,8 +4,11 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
+
+from msgspec import json
 
 from radassist.errors import RadAssistError
 from radassist.records.schema import MIGRATIONS
@@ -58,3 +61,11 @@ class Database:
                 yield
             except (sqlite3.Error, OSError) as error:
                 raise RadAssistError(f"Could not {verb} {self.path}: {error}.") from error
+
+
+def to_json(value: object) -> str:
+    return json.encode(value).decode()
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat()

@@ -44,3 +44,21 @@ class SignedReport(Work):
     signed_at: datetime
     draft: Draft | None
     """As the reader first saw it, with the model's version."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Statement:
+    """What follows a signed report: an addendum, or the reason for a retraction."""
+
+    text: str
+    reader: str
+    signed_at: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class History:
+    """All that has been signed about one study."""
+
+    report: SignedReport
+    addenda: tuple[Statement, ...] = ()
+    retraction: Statement | None = None

@@ -36,9 +36,11 @@ class Reading:
         self.inspection_changed = Event[()]()
         self.stored = Event[()]()
 
-        self.signed = self._records.signed(study.key)
+        self.signed = self._records.reports.signed(study.key)
         self.draft = self.signed.draft if self.signed else self._records.draft(study.key)
-        work = self.signed or self._records.work(study.key) or Work(report=Report.blank(study))
+        work = (
+            self.signed or self._records.reports.work(study.key) or Work(report=Report.blank(study))
+        )
         self.report, self._written, self._answers = work.report, work.written, work.answers
         self.passages = match_passages(self.report, self._written)
         self._clock_zero = time.monotonic() - work.seconds
@@ -123,7 +125,7 @@ class Reading:
 
     def save(self) -> None:
         if self.unsaved:
-            self._records.save_work(self.study.key, self._work())
+            self._records.reports.save_work(self.study.key, self._work())
             self.unsaved = False
             self.stored.emit()
 
@@ -142,7 +144,7 @@ class Reading:
             signed_at=datetime.now(UTC),
             draft=self.draft,
         )
-        self._records.sign(self.study.key, signed)
+        self._records.reports.sign(self.study.key, signed)
         self.signed, self.unsaved = signed, False
         self._set_state(drafting=False)
         self.stored.emit()

@@ -37,10 +37,10 @@ def records():
 
 def test_a_study_goes_from_new_to_signed(records):
     assert records.listed(STUDY.key).progress is Progress.NEW
-    records.save_work(STUDY.key, WORK)
+    records.reports.save_work(STUDY.key, WORK)
     assert records.listed(STUDY.key).progress is Progress.IN_PROGRESS
-    assert records.work(STUDY.key) == WORK
-    records.sign(STUDY.key, SIGNED)
+    assert records.reports.work(STUDY.key) == WORK
+    records.reports.sign(STUDY.key, SIGNED)
     records.save_draft(STUDY.key, draft_with())
     with closing(Records()) as reopened:
         assert [listed.progress for listed in reopened.worklist()] == [Progress.SIGNED]
@@ -49,16 +49,16 @@ def test_a_study_goes_from_new_to_signed(records):
 
 
 def test_a_signed_report_cannot_change(records, home):
-    records.sign(STUDY.key, SIGNED)
+    records.reports.sign(STUDY.key, SIGNED)
     with pytest.raises(RadAssistError):
-        records.sign(STUDY.key, replace(SIGNED, reader="another"))
+        records.reports.sign(STUDY.key, replace(SIGNED, reader="another"))
     with pytest.raises(RadAssistError, match="already signed"):
-        records.save_work(STUDY.key, WORK)
+        records.reports.save_work(STUDY.key, WORK)
     with closing(sqlite3.connect(home / "records.sqlite3")) as connection:
         for sql in ("UPDATE signed_reports SET text = ''", "DELETE FROM signed_reports"):
             with pytest.raises(sqlite3.IntegrityError, match="a signed report cannot"):
                 connection.execute(sql)
-    assert records.signed(STUDY.key) == SIGNED
+    assert records.reports.signed(STUDY.key) == SIGNED
 
 
 def test_images_keep_their_index_when_files_move_or_arrive(records):

@@ -22,7 +22,7 @@ def test_each_study_keeps_its_own_text_and_undo(qtbot, start, drafted):
 def test_text_that_cannot_be_saved_stays_open_until_it_can(qtbot, start, drafted):
     window = start(drafted(draft_with(), "A1"), drafted(draft_with(), "A2"))
     reading = window.workstation.reading
-    database = reading._records._database
+    database = reading._records.database
     database.query("PRAGMA max_page_count = 1")
     type_at_end(qtbot, window, " Precious.")
     qtbot.waitUntil(window.not_saved.isVisible)

@@ -1,22 +1,6 @@
-"""The tables. A released migration never changes: add one to the end."""
+"""Reports, unsigned and signed."""
 
-_FIRST = (
-    """CREATE TABLE studies (
-        key TEXT PRIMARY KEY,
-        accession TEXT NOT NULL,
-        patient_id TEXT NOT NULL,
-        issuer TEXT NOT NULL,
-        birth_date TEXT,
-        added_at TEXT NOT NULL,
-        study TEXT NOT NULL  -- Study, as JSON
-    )""",
-    "CREATE INDEX studies_by_accession ON studies (accession)",
-    "CREATE INDEX studies_by_patient ON studies (patient_id, issuer, birth_date)",
-    """CREATE TABLE drafts (
-        study_key TEXT PRIMARY KEY REFERENCES studies ON DELETE CASCADE,
-        status TEXT NOT NULL,
-        draft TEXT NOT NULL  -- Draft, as JSON
-    )""",
+FIRST: tuple[str, ...] = (
     """CREATE TABLE unsigned_reports (
         study_key TEXT PRIMARY KEY REFERENCES studies ON DELETE CASCADE,
         text TEXT NOT NULL,
@@ -49,6 +33,3 @@ _FIRST = (
     WHEN EXISTS (SELECT 1 FROM signed_reports WHERE study_key = NEW.study_key)
     BEGIN SELECT RAISE(ABORT, 'this study is already signed'); END""",
 )
-
-MIGRATIONS: tuple[tuple[str, ...], ...] = (_FIRST,)
-"""The statements that lead to each version. SQLite's `user_version` counts those applied."""

@@ -1,0 +1,7 @@
+"""`radassist evaluate`."""
+
+from typing import Any
+
+
+def register(subparsers: Any) -> None:
+    pass

@@ -1,0 +1,7 @@
+"""`radassist export`."""
+
+from typing import Any
+
+
+def register(subparsers: Any) -> None:
+    pass

@@ -1,0 +1,3 @@
+"""What learning needs beside the reports."""
+
+FIRST: tuple[str, ...] = ()

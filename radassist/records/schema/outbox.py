@@ -1,0 +1,3 @@
+"""What is sent and received."""
+
+FIRST: tuple[str, ...] = ()

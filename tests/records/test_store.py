@@ -44,7 +44,7 @@ def test_a_study_goes_from_new_to_signed(records):
     records.save_draft(STUDY.key, draft_with())
     with closing(Records()) as reopened:
         assert [listed.progress for listed in reopened.worklist()] == [Progress.SIGNED]
-        assert reopened.signed(STUDY.key) == SIGNED
+        assert reopened.reports.signed(STUDY.key) == SIGNED
         assert reopened.work(STUDY.key) is None
 
 

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from radassist.language.slots import Assessment, Role, Slot
+from radassist.language.slots import Assessment, Role, Slot, Style
 
 FULL_SCALE = 32
 """The top of the colour scale, in multiples of an even spread of attention."""
@@ -119,5 +119,6 @@ class Draft:
     corrections: dict[int, Correction] = field(default_factory=dict)
     """By index into the study's images."""
     anteroposterior: bool = False
+    style: Style = Style.PROSE
     findings: tuple[Finding, ...] = ()
     sentences: tuple[Sentence, ...] = ()

@@ -3,11 +3,12 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
+from radassist.drafting.completion import Candidate, complete, gather_candidates
 from radassist.drafting.draft import Correction, Draft, Finding, Status, View
-from radassist.drafting.drafter import GRAPHS, TOKENIZER, Drafter
+from radassist.drafting.drafter import Drafter
 from radassist.drafting.gate import object_to_study
 from radassist.drafting.manifest import MANIFEST, read_manifest
 from radassist.drafting.perception import HEADS, Percept, Perception
@@ -17,6 +18,7 @@ from radassist.errors import RadAssistError
 from radassist.imaging.radiograph import load_radiograph
 from radassist.imaging.study import Study
 from radassist.language.plan import plan_report
+from radassist.language.slots import Slot, Style
 from radassist.locations import shipped
 
 MIRROR_NOTICE = "The image may be mirrored, so no side is named. Check the side marker."
@@ -32,6 +34,8 @@ class Model:
         self._drafter_folder = self.folder / "drafters" / self.manifest.drafter
         self.drafter = Drafter(self._drafter_folder, self.perception.encoder)
         self.version = f"{self.manifest.name}-{self._fingerprint()}"
+        self._recall = lru_cache(maxsize=4)(self._look)
+        self._completing: tuple[tuple[Study, Draft] | None, list[Candidate]] = None, []
 
     @cached_property
     def unchecked(self) -> tuple[str, ...]:
@@ -43,6 +47,7 @@ class Model:
         *,
         force: bool = False,
         corrections: Mapping[int, Correction] | None = None,
+        style: Style = Style.PROSE,
     ) -> Draft:
         """Never raises for a bad image: the draft names it in `problems`."""
         corrections = dict(corrections or {})
@@ -54,6 +59,7 @@ class Model:
             views=tuple(views.get(image, View.OTHER) for image in range(len(study.images))),
             problems=tuple(problems),
             corrections=corrections,
+            style=style,
         )
         frontal = [percept for percept in percepts if percept.verdict.reason is None]
         if problems and not frontal and not (force and percepts):
@@ -64,29 +70,44 @@ class Model:
 
         used = frontal or percepts
         findings = self.perception.find(used)
-        anteroposterior = any(percept.anteroposterior for percept in used)
-        slots = plan_report(findings, anteroposterior=anteroposterior)
-        return replace(
+        draft = replace(
             draft,
             status=Status.DRAFTED,
             reason=reason,
             forced=reason is not None,
             notices=(MIRROR_NOTICE,) if any(percept.mirrored for percept in used) else (),
-            anteroposterior=anteroposterior,
+            anteroposterior=any(percept.anteroposterior for percept in used),
             findings=findings,
-            sentences=write_sentences(self.drafter, used, findings, slots),
         )
+        return replace(draft, sentences=write_sentences(self.drafter, used, findings, plan(draft)))
 
-    def revise(self, study: Study, draft: Draft, findings: Sequence[Finding]) -> Draft:
+    def revise(
+        self, study: Study, draft: Draft, findings: Sequence[Finding], *, style: Style | None = None
+    ) -> Draft:
         """Plan again for changed findings. Only sentences whose slot changed are rewritten."""
-        images = sorted({finding.heatmap.image for finding in findings})
-        percepts = [self._look(study, image, draft.corrections) for image in images]
-        before = plan_report(draft.findings, anteroposterior=draft.anteroposterior)
-        left_out = set(before) - {sentence.slot for sentence in draft.sentences}
-        planned = plan_report(findings, anteroposterior=draft.anteroposterior)
-        slots = [slot for slot in planned if slot not in left_out]
+        held = {finding.tag: finding for finding in draft.findings}
+        findings = [
+            replace(
+                f, by_reader=f.by_reader or held[f.tag].by_reader or f.state != held[f.tag].state
+            )
+            for f in findings
+        ]
+        revised = replace(draft, findings=tuple(findings), style=style or draft.style)
+        left_out = set(plan(draft)) - {sentence.slot for sentence in draft.sentences}
+        slots = [slot for slot in plan(revised) if not (slot.optional and slot in left_out)]
+        percepts = self._percepts(study, revised)
         sentences = write_sentences(self.drafter, percepts, findings, slots, draft.sentences)
-        return replace(draft, findings=tuple(findings), sentences=sentences)
+        return replace(revised, sentences=sentences)
+
+    def complete(self, study: Study, draft: Draft, typed: str) -> str | None:
+        """The rest of the sentence that starts with `typed`, when the model is confident of it."""
+        if not draft.findings:
+            return None
+        subject, candidates = self._completing
+        if subject != (study, draft):
+            candidates = gather_candidates(self.drafter, self._percepts(study, draft)[0], draft)
+            self._completing = (study, draft), candidates
+        return complete(candidates, typed)
 
     def perceive(
         self, study: Study, corrections: Mapping[int, Correction]
@@ -95,20 +116,29 @@ class Model:
         percepts, problems = [], []
         for image in range(len(study.images)):
             try:
-                percepts.append(self._look(study, image, corrections))
+                percepts.append(self._look(study, image, corrections.get(image, Correction())))
             except RadAssistError as error:
                 problems.append(str(error))
         return percepts, problems
 
-    def _look(self, study: Study, image: int, corrections: Mapping[int, Correction]) -> Percept:
+    def _look(self, study: Study, image: int, correction: Correction) -> Percept:
         display = load_radiograph(study.images[image]).display()
-        return self.perception.look(study, image, display, corrections.get(image, Correction()))
+        return self.perception.look(study, image, display, correction)
+
+    def _percepts(self, study: Study, draft: Draft) -> list[Percept]:
+        """Of the images that the draft's findings came from."""
+        images = sorted({finding.heatmap.image for finding in draft.findings})
+        return [self._recall(study, n, draft.corrections.get(n, Correction())) for n in images]
 
     def _fingerprint(self) -> str:
         """Changes with every weight and threshold. The heads hold the encoder's checksum."""
         files = [self.folder / name for name in (MANIFEST, *HEADS)]
-        files += [self._drafter_folder / name for name in (*GRAPHS, TOKENIZER)]
+        files += sorted(self._drafter_folder.glob("[!.]*.*"))
         return hashlib.sha256("".join(map(checksum, files)).encode()).hexdigest()[:10]
+
+
+def plan(draft: Draft) -> list[Slot]:
+    return plan_report(draft.findings, anteroposterior=draft.anteroposterior, style=draft.style)
 
 
 def telling_reason(percepts: Sequence[Percept]) -> str | None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
+from radassist.drafting.checking import choose
 from radassist.drafting.draft import Finding, Sentence
-from radassist.drafting.drafter import Drafter, Opening, Wording
+from radassist.drafting.drafter import Drafter, Opening
 from radassist.drafting.perception import Percept
-from radassist.language.check import fits
-from radassist.language.slots import Role, Slot
+from radassist.language.slots import Slot
 from radassist.language.wording import plain_sentence
 
 
@@ -44,18 +44,3 @@ def write_sentences(
             taken |= {plain_sentence(other) for other in slots if other != slot}
             written[slot] = choose(slot, wordings, taken, by_image[image])
     return tuple(written[slot] for slot in slots if slot in written)
-
-
-def choose(slot: Slot, wordings: Sequence[Wording], taken: set[str], percept: Percept) -> Sentence:
-    # Reports hold no questions and few AP caveats to learn from.
-    learnable = slot.role is not Role.CONFIRM and not slot.anteroposterior
-    passing = (w for w in wordings if learnable and w.text not in taken and fits(w.text, slot))
-    passed = next(passing, None)
-    attended = passed or wordings[0]
-    return Sentence(
-        text=passed.text if passed else plain_sentence(slot),
-        slot=slot,
-        heatmap=percept.heatmap(attended.regions),
-        tag_attention=attended.tags,
-        plain=passed is None,
-    )

@@ -72,6 +72,7 @@ _DENIAL_GRAMMAR = (
     rf"|no evidence of {_LIST} is {_SEEN}"
 )
 _PLURAL = r"\b(?:effusions|consolidations|infiltrates|areas|pneumothoraces)\b"
+_VERB = r"\b(?:is|are|appears?)\b"
 _CERTAINTIES = {Role.ASSERT: Certainty.ASSERTED, Role.CONFIRM: Certainty.UNCERTAIN}
 
 
@@ -83,8 +84,9 @@ def fits(text: str, slot: Slot) -> bool:
 def _permitted(text: str, slot: Slot) -> bool:
     if text == plain_sentence(slot).lower():
         return True
-    fixed = slot.anteroposterior or slot.role is Role.CONFIRM
-    if fixed or (slot.topic is Topic.SUMMARY and not slot.tags) or not text.endswith("."):
+    if slot.terse and re.search(_VERB, text):
+        return False
+    if slot.fixed or (slot.topic is Topic.SUMMARY and not slot.tags) or not text.endswith("."):
         return False
     words = text[:-1]
     if slot.role is Role.ASSERT:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from radassist.language.slots import Section, Slot, Zone
+from radassist.language.slots import Section, Severity, Slot, Zone
 from radassist.language.tags import TAGS, Side
 
 
@@ -78,6 +78,18 @@ CLAUSES = {
 }
 """Sentences that read better than "there is"."""
 
+_DEGREES = dict(zip(Severity, ("mild", "moderate", "severe"), strict=True))
+_SIZES = dict(zip(Severity, ("small", "moderate", "large"), strict=True))
+GRADES = {name: _DEGREES for name in NOUNS if name not in ("device", "fracture")} | {
+    **dict.fromkeys(("pleural_effusion", "pneumothorax", "lung_opacity"), _SIZES),
+    **dict.fromkeys(("nodule_or_mass", "granuloma", "hernia"), _SIZES),
+    **dict.fromkeys(
+        ("low_lung_volumes", "aortic_disease"), {s: f"{word}ly" for s, word in _DEGREES.items()}
+    ),
+}
+"""The word for each severity, for the tags that have one."""
+SEVERITY_WORDS = {word for words in GRADES.values() for word in words.values()}
+
 PARTICIPLES = ("present", "noted", "seen", "identified", "demonstrated")
 _ZONES = {Zone.UPPER: "upper", Zone.MIDDLE: "mid", Zone.LOWER: "lower"}
 
@@ -101,7 +113,7 @@ def statements(slot: Slot) -> tuple[str, ...]:
     """In lower case and without a full stop. The first is the plain wording."""
     if slot.section is Section.IMPRESSION:
         return tuple(phrase.bare for phrase in phrases(slot))
-    sentences = list(CLAUSES.get(slot.tags[0], ()))
+    sentences = [] if slot.severity else list(CLAUSES.get(slot.tags[0], ()))
     for phrase in phrases(slot):
         sentences.append(f"there {phrase.verb} {phrase.article}{phrase.bare}")
         sentences += [
@@ -112,10 +124,11 @@ def statements(slot: Slot) -> tuple[str, ...]:
 
 
 def phrases(slot: Slot) -> Iterator[Phrase]:
+    grade = f"{GRADES[slot.tags[0]][slot.severity]} " if slot.severity else ""
     for noun in NOUNS[slot.tags[0]]:
         many = noun.plural if slot.side is Side.BILATERAL else None
         for before, after in _places(slot):
-            head = before + (many or noun.text)
+            head = grade + before + (many or noun.text)
             article = "" if many or not noun.plural else "an " if head[0] in "aeiou" else "a "
             yield Phrase(article, head, after, "are" if many or noun.is_plural else "is")
 

@@ -1,9 +1,11 @@
 """Turns assessments into the sentences that a draft must, and may, have."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from radassist.language.lexicon import ACUTE_TAGS, LUNG_TAGS
-from radassist.language.slots import Assessment, Role, Section, Slot, Topic
+from radassist.language.phrases import GRADES
+from radassist.language.slots import Assessment, Role, Section, Slot, Style, Topic
 from radassist.language.tags import TAGS, Organ, State
 
 NEGATIVE_GROUPS = (("lung_opacity", "pleural_effusion", "pneumothorax"), ("pulmonary_edema",))
@@ -25,7 +27,9 @@ _NORMAL_ORDER = (
 )
 
 
-def plan_report(assessments: Sequence[Assessment], *, anteroposterior: bool = False) -> list[Slot]:
+def plan_report(
+    assessments: Sequence[Assessment], *, anteroposterior: bool = False, style: Style = Style.PROSE
+) -> list[Slot]:
     """Plan both sections. A tag without an assessment is unchecked."""
     states = dict.fromkeys(TAGS, State.UNCHECKED) | {a.tag: a.state for a in assessments}
     slots = [
@@ -37,22 +41,42 @@ def plan_report(assessments: Sequence[Assessment], *, anteroposterior: bool = Fa
     ]
     if not slots and State.ABSENT in states.values():
         slots.append(_summary(states))
-    slots += [*_denials(states, anteroposterior), *_routine(states)]
-    return sorted(slots, key=slot_order)
+    slots += _styled([*_denials(states, anteroposterior), *_routine(states)], style)
+    slots.sort(key=slot_order)
+    if style is Style.STRUCTURED:
+        ranks = {organ: rank for rank, organ in enumerate(Organ)}
+        slots.sort(key=lambda s: ranks[s.organ] if s.section is Section.FINDINGS else len(ranks))
+    return slots
+
+
+def _styled(normals: Sequence[Slot], style: Style) -> Sequence[Slot]:
+    """A style changes only the normal statements: a finding always has its full sentence."""
+    if style is Style.PROSE:
+        return normals
+    if style is Style.CONCISE:
+        return [replace(slot, terse=True) for slot in normals if not slot.optional]
+    by_organ = []
+    for slot in normals:
+        groups = [tuple(tag for tag in slot.tags if TAGS[tag].organ is organ) for organ in Organ]
+        for tags in [group for group in groups if group] or [()]:
+            by_organ.append(replace(slot, tags=tags, terse=True, optional=False))
+    return by_organ
 
 
 def finding_slot(
     assessment: Assessment, section: Section, *, anteroposterior: bool = False
 ) -> Slot:
     """The slot that states a present finding, or asks about an unsure one."""
-    tag = TAGS[assessment.tag]
+    tag, present = TAGS[assessment.tag], assessment.state is State.PRESENT
     return Slot(
         section=section,
-        role=Role.ASSERT if assessment.state is State.PRESENT else Role.CONFIRM,
+        role=Role.ASSERT if present else Role.CONFIRM,
         topic=Topic.FINDING,
         tags=(tag.name,),
         side=assessment.side if tag.sided else None,
         zone=assessment.zone if tag.zoned else None,
+        severity=assessment.severity if present and tag.name in GRADES else None,
+        field=tag.name == "device" and assessment.by_reader and section is Section.FINDINGS,
         anteroposterior=anteroposterior and tag.name == "cardiomegaly",
     )
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from radassist.language.tags import Side, State
+from radassist.language.tags import TAGS, Organ, Side, State
 
 
 class Section(StrEnum):
@@ -22,6 +22,14 @@ class Zone(StrEnum):
     UPPER = "upper"
     MIDDLE = "middle"
     LOWER = "lower"
+
+
+class Severity(StrEnum):
+    """Or size, for a finding that is spoken of as small or large."""
+
+    MILD = "mild"
+    MODERATE = "moderate"
+    SEVERE = "severe"
 
 
 class Role(StrEnum):
@@ -57,6 +65,10 @@ class Assessment:
     state: State
     side: Side | None = None
     zone: Zone | None = None
+    severity: Severity | None = None
+    """Only ever from the reader."""
+    by_reader: bool = False
+    """The reader set the state."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,7 +81,25 @@ class Slot:
     tags: tuple[str, ...] = ()
     side: Side | None = None
     zone: Zone | None = None
+    severity: Severity | None = None
+    field: bool = False
+    """The sentence ends in a field for the reader to fill."""
+    terse: bool = False
+    """Without a verb."""
     anteroposterior: bool = False
     """Heart size is qualified, since an AP film magnifies it."""
     optional: bool = False
     """The drafter's stop decision may leave it out."""
+
+    @property
+    def fixed(self) -> bool:
+        """Only the plain wording will do, since reports hold nothing like it to learn from."""
+        return bool(
+            self.role is Role.CONFIRM or self.anteroposterior or self.severity or self.field
+        )
+
+    @property
+    def organ(self) -> Organ:
+        if self.tags:
+            return TAGS[self.tags[0]].organ
+        return Organ.BONES if self.topic is Topic.BONES else Organ.MEDIASTINUM

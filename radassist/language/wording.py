@@ -1,8 +1,19 @@
 """The project's own sentence for each slot."""
 
+import re
+
 from radassist.language.phrases import phrases, statements
 from radassist.language.slots import Role, Section, Slot, Topic
 
+FIELD = re.compile(r"\[[^\[\]\n]*\]")
+"""A place for the reader to fill."""
+
+_TERSE = {
+    Topic.HEART: "normal heart size",
+    Topic.LUNGS: "clear lungs",
+    Topic.MEDIASTINUM: "normal mediastinal contours",
+    Topic.BONES: "osseous structures unremarkable",
+}
 _NORMALS = {
     Topic.HEART: "the heart size is normal",
     Topic.LUNGS: "the lungs are clear",
@@ -34,6 +45,10 @@ def as_sentence(words: str, stop: str = ".") -> str:
 
 
 def _words(slot: Slot) -> str:
+    if slot.field:
+        return f"{statements(slot)[0]}: [type and position]"
+    if slot.anteroposterior and slot.severity:
+        return f"{statements(slot)[0]} on an AP projection"
     if slot.anteroposterior:
         return _ANTEROPOSTERIOR[slot.section, slot.role]
     if slot.role is Role.ASSERT:
@@ -47,7 +62,7 @@ def _words(slot: Slot) -> str:
         names = [_NEGATIVES[tag] for tag in slot.tags]
         if len(names) > 2:
             names = [", ".join(names[:-1]) + ",", names[-1]]
-        return "there is no " + " or ".join(names)
+        return ("no " if slot.terse else "there is no ") + " or ".join(names)
     if slot.topic is Topic.SUMMARY and not slot.tags:
         return "no acute abnormality among the findings checked"
-    return _NORMALS[slot.topic]
+    return (_TERSE if slot.terse else _NORMALS)[slot.topic]

@@ -13,7 +13,7 @@ from radassist.drafting.draft import Correction, Status, View
 from radassist.drafting.model import Model
 from radassist.errors import RadAssistError
 from radassist.language.check import fits
-from radassist.language.slots import Role, Section, Zone
+from radassist.language.slots import Role, Section, Severity, Style, Zone
 from radassist.language.tags import TAGS, Side, State
 from tests.dicom_files import chest
 
@@ -38,6 +38,7 @@ ASSESSMENTS = st.lists(
         st.sampled_from([State.ABSENT] * 4 + list(State)),
         st.none() | st.sampled_from(Side),
         st.none() | st.sampled_from(Zone),
+        st.none() | st.sampled_from(Severity),
     ),
     min_size=len(TAGS),
     max_size=len(TAGS),
@@ -45,15 +46,15 @@ ASSESSMENTS = st.lists(
 
 
 @settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(ASSESSMENTS)
-def test_the_text_says_what_the_findings_say(model, study_of, assessments):
-    study = study_of(chest(8))
+@given(ASSESSMENTS, st.sampled_from(Style), st.sampled_from(["AP", "PA"]))
+def test_the_text_says_what_the_findings_say(model, study_of, assessments, style, view):
+    study = study_of(chest(8), ViewPosition=view)
     draft = model.draft(study)
     findings = [
-        replace(finding, state=state, side=side, zone=side and zone)
-        for finding, (state, side, zone) in zip(draft.findings, assessments, strict=True)
+        replace(finding, state=state, side=side, zone=side and zone, severity=severity)
+        for finding, (state, side, zone, severity) in zip(draft.findings, assessments, strict=True)
     ]
-    sentences = model.revise(study, draft, findings).sentences
+    sentences = model.revise(study, draft, findings, style=style).sentences
 
     def said(role, section):
         slots = [sentence.slot for sentence in sentences]

@@ -28,13 +28,14 @@ from radassist.imaging.files import (
     reading,
 )
 from radassist.imaging.pictures import open_picture
-from radassist.imaging.study import ImageHeader, Patient, Study, digest
+from radassist.imaging.study import Code, ImageHeader, Patient, Priority, Study, digest
 
 UNDEFINED_LENGTH = 0xFFFFFFFF
 UNDECODED_BYTE = re.compile(r"[\ud800-\udfff]")
 DAYS_PER_YEAR = 365.25
 YEARS_PER_UNIT = {"": 1, "Y": 1, "M": 1 / 12, "W": 7 / DAYS_PER_YEAR, "D": 1 / DAYS_PER_YEAR}
 HUMAN = re.compile(r"homo.?sapiens|human", re.IGNORECASE)
+PRIORITIES = {**Priority.__members__, "MED": Priority.MEDIUM, "URGENT": Priority.HIGH}
 INSTANCE_ATTRIBUTES = (
     "SOPInstanceUID",
     "StudyInstanceUID",
@@ -101,6 +102,17 @@ def describe_dicom(path: Path, dataset: Dataset) -> Study:
         indication=read_indication(dataset),
         age_years=read_age(dataset),
         species=read_species(dataset),
+        priority=read_priority(dataset),
+        study_id=text(dataset, "StudyID"),
+        referring_physician=text(dataset, "ReferringPhysicianName").rstrip("^= "),
+        institution=text(dataset, "InstitutionName"),
+        accession_issuer=text(
+            first_item(dataset, "IssuerOfAccessionNumberSequence"), "LocalNamespaceEntityID"
+        ),
+        placer_order=read_requested(dataset, "PlacerOrderNumberImagingServiceRequest"),
+        filler_order=read_requested(dataset, "FillerOrderNumberImagingServiceRequest"),
+        procedure_id=read_requested(dataset, "RequestedProcedureID"),
+        procedure=read_procedure(dataset),
     )
 
 
@@ -157,6 +169,25 @@ def fingerprint_dicom(path: Path, dataset: Dataset) -> str:
     if text(dataset, "SOPInstanceUID") and text(dataset, "StudyInstanceUID"):
         return digest(*(text(dataset, keyword) for keyword in INSTANCE_ATTRIBUTES))
     return hash_content(path)
+
+
+def read_requested(dataset: Dataset, keyword: str) -> str:
+    """Devices copy the order to the top level, or into its own sequence (PS3.3 table 10-9)."""
+    return text(dataset, keyword) or text(first_item(dataset, "RequestAttributesSequence"), keyword)
+
+
+def read_priority(dataset: Dataset) -> Priority:
+    keywords = ("RequestedProcedurePriority", "ReportingPriority", "StudyPriorityID")
+    stated = (read_requested(dataset, keyword).upper() for keyword in keywords)
+    return max(
+        (PRIORITIES[word] for word in stated if word in PRIORITIES), default=Priority.ROUTINE
+    )
+
+
+def read_procedure(dataset: Dataset) -> Code | None:
+    item = first_item(dataset, "ProcedureCodeSequence")
+    parts = [text(item, part) for part in ("CodeValue", "CodingSchemeDesignator", "CodeMeaning")]
+    return Code(*parts) if all(parts) else None
 
 
 def read_indication(dataset: Dataset) -> str:

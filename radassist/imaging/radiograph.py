@@ -45,6 +45,8 @@ class Radiograph:
     shutter_grey: int | None = None
     """With a shutter the table has one more entry, at which all covered pixels point."""
     spacing: Spacing | None = None
+    aspect: float = 1.0
+    """A pixel's height over its width. A viewer stretches the image's height by this."""
 
     @property
     def shape(self) -> tuple[int, int]:

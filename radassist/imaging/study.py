@@ -4,11 +4,22 @@ import hashlib
 import json
 from dataclasses import dataclass
 from datetime import date, time
+from enum import IntEnum
 
 
 def digest(*parts: object) -> str:
     """Records hold these, so the recipe must never change."""
     return hashlib.sha256(json.dumps(parts, default=str).encode()).hexdigest()[:32]
+
+
+class Priority(IntEnum):
+    """The more urgent is the greater. A header that does not say means routine."""
+
+    LOW = -1
+    ROUTINE = 0
+    MEDIUM = 1
+    HIGH = 2
+    STAT = 3
 
 
 @dataclass(frozen=True)
@@ -27,10 +38,18 @@ class Patient:
 
 
 @dataclass(frozen=True)
+class Code:
+    value: str
+    scheme: str
+    meaning: str
+
+
+@dataclass(frozen=True)
 class ImageHeader:
     """Text is empty, and a number is None, where the header does not say."""
 
     path: str
+    """For showing and storing. It may lead into a ZIP: open it through `imaging.originals`."""
     instance_uid: str = ""
     series_uid: str = ""
     class_uid: str = ""
@@ -61,6 +80,17 @@ class Study:
     age_years: float | None = None
     species: str = ""
     """Given only for an animal."""
+    priority: Priority = Priority.ROUTINE
+    study_id: str = ""
+    referring_physician: str = ""
+    """In DICOM's form: Family^Given."""
+    institution: str = ""
+    accession_issuer: str = ""
+    placer_order: str = ""
+    filler_order: str = ""
+    procedure_id: str = ""
+    """The Requested Procedure ID."""
+    procedure: Code | None = None
 
     @property
     def key(self) -> str:

@@ -79,13 +79,12 @@ CLAUSES = {
 """Sentences that read better than "there is"."""
 
 _DEGREES = dict(zip(Severity, ("mild", "moderate", "severe"), strict=True))
+_ADVERBS = {severity: f"{word}ly" for severity, word in _DEGREES.items()}
 _SIZES = dict(zip(Severity, ("small", "moderate", "large"), strict=True))
 GRADES = {name: _DEGREES for name in NOUNS if name not in ("device", "fracture")} | {
     **dict.fromkeys(("pleural_effusion", "pneumothorax", "lung_opacity"), _SIZES),
     **dict.fromkeys(("nodule_or_mass", "granuloma", "hernia"), _SIZES),
-    **dict.fromkeys(
-        ("low_lung_volumes", "aortic_disease"), {s: f"{word}ly" for s, word in _DEGREES.items()}
-    ),
+    **dict.fromkeys(("low_lung_volumes", "aortic_disease"), _ADVERBS),
 }
 """The word for each severity, for the tags that have one."""
 SEVERITY_WORDS = {word for words in GRADES.values() for word in words.values()}

@@ -6,7 +6,9 @@ from enum import StrEnum
 
 from radassist.drafting.draft import Draft, Sentence
 from radassist.imaging.study import Study
+from radassist.language.slots import Style
 from radassist.language.tags import State
+from radassist.reporting.calls import Call
 from radassist.reporting.report import Report
 
 
@@ -23,6 +25,16 @@ class ListedStudy:
     progress: Progress
 
 
+@dataclass(frozen=True)
+class DrawnBox:
+    """Where the reader says that a finding is."""
+
+    image: int
+    """An index into the study's images."""
+    box: tuple[float, float, float, float]
+    """x, y, width and height, as fractions of the stored image."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Work:
     """A report as far as the reader has taken it."""
@@ -31,7 +43,13 @@ class Work:
     written: tuple[Sentence, ...] = ()
     """Every sentence that the model has put in it, by the draft or by a redraft."""
     answers: dict[str, State] = field(default_factory=dict)
-    """The reader's last answer to each question, by tag. Where the text differs, it is right."""
+    """What the reader last set each tag to. Where the text differs, it is right."""
+    boxes: dict[str, DrawnBox] = field(default_factory=dict)
+    """By tag."""
+    style: Style | None = None
+    """Of the model's sentences. None until there are some."""
+    viewed: frozenset[int] = frozenset()
+    """The images that have been on the screen."""
     seconds: float = 0.0
     """How long the study has been open."""
 
@@ -44,6 +62,12 @@ class SignedReport(Work):
     signed_at: datetime
     draft: Draft | None
     """As the reader first saw it, with the model's version."""
+    calls: tuple[Call, ...] = ()
+    """Who was told of each critical result. Not part of the text: show each one's `sentence`."""
+    images: int | None = None
+    """How many the study had. None for a report that was signed elsewhere."""
+    imported: bool = False
+    """Signed elsewhere: `signed_at` is the time of the import."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,12 +77,27 @@ class Statement:
     text: str
     reader: str
     signed_at: datetime
+    calls: tuple[Call, ...] = ()
+    images: int | None = None
+    """How many the study had, if the reader had it open."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class History:
-    """All that has been signed about one study."""
+    """A study's latest report, and all that has been signed about that report."""
 
     report: SignedReport
     addenda: tuple[Statement, ...] = ()
     retraction: Statement | None = None
+    number: int = 1
+    """Of the report, among the study's signatures. Its statements have the next numbers."""
+
+
+@dataclass(frozen=True)
+class PendingCall:
+    """A critical result that was signed before anyone had been told."""
+
+    study_key: str
+    result: str
+    reader: str
+    since: datetime

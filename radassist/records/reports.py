@@ -1,71 +1,141 @@
-"""Unsigned work and the correction log."""
+"""Unsigned work, the correction log, and what follows a signature."""
 
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 
 from msgspec import json
 
-from radassist.drafting.draft import Draft, Sentence
-from radassist.language.tags import State
+from radassist.records.audit import Action, audit_within
 from radassist.records.database import Database, now, to_json
-from radassist.records.entries import SignedReport, Work
-from radassist.reporting.report import Report
-
-_WORK = "text, seconds, answers, written"
-_SIGNATURE = "reader, signed_at, draft"
+from radassist.records.entries import History, PendingCall, SignedReport, Statement, Work
+from radassist.reporting.calls import Outcome
 
 
 class Reports:
+    """Each signature is audited in the transaction that stores it."""
+
     def __init__(self, database: Database) -> None:
         self.database = database
 
     def save_work(self, key: str, work: Work) -> None:
         with self.database.transaction() as connection:
             connection.execute(
-                f"REPLACE INTO unsigned_reports (study_key, saved_at, {_WORK})"
-                " VALUES (?, ?, ?, ?, ?, ?)",
-                (key, now(), *_work_row(work)),
+                "REPLACE INTO unsigned_reports VALUES (?, ?, ?)", (key, now(), to_json(work))
             )
 
     def work(self, key: str) -> Work | None:
         """The unsigned report, if the reader has begun one."""
-        sql = f"SELECT {_WORK} FROM unsigned_reports WHERE study_key = ?"
-        rows = self.database.query(sql, key)
-        return _work(*rows[0]) if rows else None
+        rows = self.database.query("SELECT work FROM unsigned_reports WHERE study_key = ?", key)
+        return json.decode(rows[0][0], type=Work) if rows else None
 
     def sign(self, key: str, signed: SignedReport) -> None:
-        model = signed.draft.model if signed.draft else None
-        signature = (signed.reader, signed.signed_at.isoformat(), to_json(signed.draft))
         with self.database.transaction() as connection:
-            connection.execute(
-                "INSERT INTO signed_reports"
-                f" (study_key, number, model_version, {_SIGNATURE}, {_WORK})"
-                " VALUES (?, 1, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (key, model, *signature, *_work_row(signed)),
-            )
+            _append(connection, key, "report", signed)
             connection.execute("DELETE FROM unsigned_reports WHERE study_key = ?", (key,))
+            _track_calls(connection, key, signed)
+            audit_within(connection, Action.SIGNED, key, signed.reader)
 
     def signed(self, key: str) -> SignedReport | None:
-        sql = f"SELECT {_SIGNATURE}, {_WORK} FROM signed_reports WHERE study_key = ? AND number = 1"
-        rows = self.database.query(sql, key)
-        if not rows:
-            return None
-        reader, signed_at, draft, *work = rows[0]
-        return SignedReport(
-            **vars(_work(*work)),
-            reader=reader,
-            signed_at=datetime.fromisoformat(signed_at),
-            draft=json.decode(draft, type=Draft | None),
+        """The report that stands: never a retracted one."""
+        rows = self.database.query("SELECT entry FROM standing_reports WHERE study_key = ?", key)
+        return json.decode(rows[0][0], type=SignedReport) if rows else None
+
+    def history(self, key: str, *, upto: int | None = None) -> History | None:
+        """Of the latest report, retracted or not; or as it stood at the signature `upto`."""
+        rows = self.database.query(
+            "SELECT number, kind, entry FROM signed_reports"
+            " WHERE study_key = ? AND number <= coalesce(?, number) ORDER BY number",
+            *(key, upto),
         )
+        history = None
+        for number, kind, entry in rows:
+            if history is None or kind == "report":
+                history = History(report=json.decode(entry, type=SignedReport), number=number)
+            elif kind == "addendum":
+                addendum = json.decode(entry, type=Statement)
+                history = replace(history, addenda=(*history.addenda, addendum))
+            else:
+                history = replace(history, retraction=json.decode(entry, type=Statement))
+        return history
+
+    def all_signed(self) -> Iterator[tuple[str, History]]:
+        """Each study's key and unretracted report, oldest first, read one at a time."""
+        keys = self.database.query("SELECT study_key FROM standing_reports ORDER BY signed_at")
+        for (key,) in keys:
+            if (history := self.history(key)) and not history.retraction:
+                yield key, history
+
+    def save_addendum(self, key: str, text: str) -> None:
+        """One that is not yet signed."""
+        with self.database.transaction() as connection:
+            _forget_addendum(connection, key)
+            if text:
+                connection.execute("INSERT INTO unsigned_addenda VALUES (?, ?)", (key, text))
+
+    def unsigned_addendum(self, key: str) -> str:
+        rows = self.database.query("SELECT text FROM unsigned_addenda WHERE study_key = ?", key)
+        return str(rows[0][0]) if rows else ""
+
+    def add_addendum(self, key: str, addendum: Statement) -> None:
+        with self.database.transaction() as connection:
+            _append(connection, key, "addendum", addendum)
+            _forget_addendum(connection, key)
+            _track_calls(connection, key, addendum)
+            audit_within(connection, Action.ADDENDUM, key, addendum.reader)
+
+    def retract(self, key: str, reason: Statement) -> None:
+        """The study can then be reported afresh. A pending call stays: someone has the finding."""
+        with self.database.transaction() as connection:
+            _append(connection, key, "retraction", reason)
+            _forget_addendum(connection, key)
+            audit_within(connection, Action.RETRACTED, key, reason.reader)
+
+    def pending_calls(self) -> list[PendingCall]:
+        """Oldest first."""
+        rows = self.database.query("SELECT * FROM pending_calls ORDER BY since")
+        return [PendingCall(*row[:-1], since=datetime.fromisoformat(row[-1])) for row in rows]
+
+    def record_calls(self, key: str, addendum: Statement) -> None:
+        """Settle pending calls by an addendum, and leave the one that is being written alone."""
+        with self.database.transaction() as connection:
+            if self.signed(key):
+                _append(connection, key, "addendum", addendum)
+            _track_calls(connection, key, addendum)
+            audit_within(connection, Action.CALLED, key, addendum.reader)
 
 
-def _work_row(work: Work) -> tuple[str, float, str, str]:
-    return work.report.text, work.seconds, to_json(work.answers), to_json(work.written)
-
-
-def _work(text: str, seconds: float, answers: str, written: str) -> Work:
-    return Work(
-        report=Report(text),
-        seconds=seconds,
-        answers=json.decode(answers, type=dict[str, State]),
-        written=json.decode(written, type=tuple[Sentence, ...]),
+def _append(
+    connection: sqlite3.Connection, key: str, kind: str, entry: SignedReport | Statement
+) -> None:
+    report = entry if isinstance(entry, SignedReport) else None
+    connection.execute(
+        "INSERT INTO signed_reports"
+        " SELECT ?, count(*) + 1, ?, ?, ?, ?, ?, ? FROM signed_reports WHERE study_key = ?",
+        (
+            *(key, kind, entry.reader, entry.signed_at.isoformat()),
+            bool(report and report.imported),
+            report.draft.model if report and report.draft else None,
+            *(to_json(entry), key),
+        ),
     )
+
+
+def _forget_addendum(connection: sqlite3.Connection, key: str) -> None:
+    connection.execute("DELETE FROM unsigned_addenda WHERE study_key = ?", (key,))
+
+
+def _track_calls(
+    connection: sqlite3.Connection, key: str, signed: SignedReport | Statement
+) -> None:
+    for call in signed.calls:
+        if call.outcome is Outcome.PENDING:
+            connection.execute(
+                "INSERT OR IGNORE INTO pending_calls VALUES (?, ?, ?, ?)",
+                (key, call.result, signed.reader, signed.signed_at.isoformat()),
+            )
+        else:
+            connection.execute(
+                "DELETE FROM pending_calls WHERE study_key = ? AND result = ?", (key, call.result)
+            )

@@ -12,16 +12,18 @@ from enum import StrEnum
 from functools import lru_cache
 
 from radassist.drafting.draft import Sentence
-from radassist.language.labeller import label_sentence
+from radassist.language.labeller import Certainty, label_sentence
 from radassist.language.sentences import sentence_spans
-from radassist.language.slots import Role
-from radassist.reporting.report import INTERPRETATION, Heading, Report
+from radassist.language.slots import Assessment, Role
+from radassist.language.tags import State
+from radassist.reporting.report import INTERPRETATION, ORGAN_LABEL, Heading, Report
 
 LEAST_LIKENESS = 0.5
 """The share of words that an edited sentence has in common with its source."""
 
 LINE = re.compile(r"[^\n]+")
 WORD = re.compile(r"\w+")
+_STATES = {Role.ASSERT: State.PRESENT, Role.CONFIRM: State.UNSURE, Role.DENY: State.ABSENT}
 
 
 class Origin(StrEnum):
@@ -67,6 +69,26 @@ class Passage:
             return sum(said.values(), ()) if role is Role.CONFIRM else ()
         return said.get(role, ()) if role else ()
 
+    @property
+    def assessments(self) -> tuple[Assessment, ...]:
+        """What it says of each tag, with the side. A tag that it denies in part is also there."""
+        if sentence := self.untouched:
+            slot = sentence.slot
+            place = Assessment(
+                tag="", state=State.ABSENT, side=slot.side, zone=slot.zone, severity=slot.severity
+            )
+            return tuple(replace(place, tag=tag, state=_STATES[slot.role]) for tag in slot.tags)
+        held = State.UNSURE if self.role is Role.CONFIRM else State.PRESENT
+        return tuple(
+            Assessment(
+                tag=mention.tag,
+                state=State.ABSENT if mention.certainty is Certainty.DENIED else held,
+                side=mention.side,
+                zone=mention.zone,
+            )
+            for mention in label_sentence(self.text).mentions
+        )
+
 
 def match_passages(report: Report, written: Sequence[Sentence]) -> tuple[Passage, ...]:
     """`written` is every sentence that the model has put in this report, oldest first."""
@@ -92,8 +114,10 @@ def _split(report: Report) -> Iterator[Passage]:
     for body in report.bodies():
         if body.heading in INTERPRETATION:
             for line in LINE.finditer(report.text, body.start, body.end):
-                for start, end in sentence_spans(line[0]):
-                    yield Passage(body.heading, line.start() + start, line[0][start:end])
+                label = ORGAN_LABEL.match(line[0])
+                words = line[0][label.end() :] if label else line[0]
+                for start, end in sentence_spans(words):
+                    yield Passage(body.heading, line.end() - len(words) + start, words[start:end])
 
 
 @lru_cache(maxsize=1024)

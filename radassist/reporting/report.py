@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import Self
 
 from radassist.imaging.study import Study
+from radassist.language.tags import Organ
 
 
 class Heading(StrEnum):
@@ -21,6 +22,8 @@ INTERPRETATION = (Heading.FINDINGS, Heading.IMPRESSION)
 """The sections that say what the image shows."""
 
 HEADING = re.compile(rf"^[ \t]*({'|'.join(Heading)}):", re.IGNORECASE | re.MULTILINE | re.ASCII)
+ORGAN_LABEL = re.compile(rf"[ \t]*({'|'.join(Organ)}): *", re.IGNORECASE | re.ASCII)
+"""Begins a line of the structured style."""
 
 VIEW_NAMES = {"PA": "PA", "AP": "AP", "LL": "lateral", "RL": "lateral", "LATERAL": "lateral"}
 

@@ -13,6 +13,10 @@ from msgspec import json
 from radassist.errors import RadAssistError
 from radassist.records.schema import MIGRATIONS
 
+PATIENCE_SECONDS = 30
+"""How long a write waits for another process's."""
+PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")
+
 
 class Database:
     """Safe to share between threads."""
@@ -25,10 +29,13 @@ class Database:
             # SQLite gives its journal files the mode of this one.
             if not path.exists():
                 path.touch(mode=0o600)
-            self._connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
-            for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+            self._connection = sqlite3.connect(
+                path, PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
+            )
+            for pragma in PRAGMAS:
                 self._connection.execute(f"PRAGMA {pragma}")
-        self._migrate(migrations)
+        if self.query("PRAGMA user_version") != [(len(migrations),)]:
+            self._migrate(migrations)
 
     def query(self, sql: str, *parameters: object) -> list[Any]:
         with self._guarded("read"):
@@ -39,6 +46,14 @@ class Database:
         with self._guarded("save to"), self._connection:
             self._connection.execute("BEGIN IMMEDIATE")
             yield self._connection
+
+    def erase_free_space(self) -> None:
+        """Leave no trace of deleted rows, in the file or in its journal."""
+        with self._guarded("tidy"):
+            self._connection.execute("VACUUM")
+            busy, *_ = self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        if busy:
+            raise RadAssistError(f"Could not tidy {self.path}: another program is reading it.")
 
     def close(self) -> None:
         with self._guarded("close"):

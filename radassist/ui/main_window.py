@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QFileDialog, QMainWindow, QMessageBox, QSplitter, 
 from radassist.errors import RadAssistError
 from radassist.ui.patient import PatientBanner
 from radassist.ui.report.pane import ReportPane
-from radassist.ui.study_list import StudyList
 from radassist.ui.viewer.pane import ViewerPane
 from radassist.ui.widgets import Label, Notice, stack
+from radassist.ui.worklist.pane import WorklistPane
 from radassist.workflow.reading import Reading
 from radassist.workflow.workstation import Workstation
 
@@ -25,7 +25,7 @@ class MainWindow(QMainWindow):
         self.banner = PatientBanner()
         self.problems = Notice(dismissible=True)
         self.not_saved = Notice()
-        self.studies = StudyList(workstation)
+        self.studies = WorklistPane(workstation)
         self.viewer = ViewerPane()
         self.report = ReportPane(workstation.reader)
         self.setWindowTitle("RadAssist")
@@ -35,7 +35,6 @@ class MainWindow(QMainWindow):
 
         self._autosave = QTimer(self, singleShot=True, interval=SAVE_DELAY_MS)
         self._autosave.timeout.connect(self._save)
-        self.studies.chosen.connect(self._read)
         workstation.reading_changed.connect(self._show_reading)
         workstation.problems_found.connect(self.problems.say)
 
@@ -76,17 +75,8 @@ class MainWindow(QMainWindow):
         if name := QFileDialog.getExistingDirectory(self, "Open folder"):
             self.workstation.open_paths([Path(name)])
 
-    def _read(self, key: str) -> None:
-        try:
-            self.workstation.read(key)
-        except RadAssistError as error:
-            self.problems.say([str(error)])
-            # Later, since the list is still in the middle of changing its selection.
-            QTimer.singleShot(0, self.studies, self.studies.select_open_study)
-
     def _show_reading(self, reading: Reading) -> None:
         self.banner.show_study(reading.study)
-        self.studies.select_open_study()
         self.viewer.show_reading(reading)
         self.report.show_reading(reading)
         reading.report_changed.connect(self._save_soon)

@@ -1,73 +1,143 @@
-"""The state of the app: the studies, and the one being read."""
+"""The state of the app: the worklist, and the study being read."""
 
-import getpass
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
-from radassist.imaging.listing import Listing, find_studies
-from radassist.records.entries import ListedStudy, Progress
+from radassist.errors import RadAssistError
+from radassist.imaging.study import Study
+from radassist.records.worklist import Worklist
+from radassist.workflow.backlog import Backlog
 from radassist.workflow.events import Event
-from radassist.workflow.jobs import Jobs
+from radassist.workflow.intake import Intake
 from radassist.workflow.reading import Reading
 from radassist.workflow.services import Services
+from radassist.workflow.worklist import WorklistView
 
 
 class Workstation:
-    def __init__(self, services: Services) -> None:
-        self._services, self._records = services, services.records
-        self._jobs = Jobs(services.post)
-        self.reader = getpass.getuser()
-        self.studies: dict[str, ListedStudy] = {}
-        """By key, in order of arrival."""
-        self.reading: Reading | None = None
+    """For the thread that `services.post` calls on, unless a method says otherwise."""
 
-        self.studies_changed = Event[()]()
-        self.progress_changed = Event[str]()
+    def __init__(self, services: Services) -> None:
+        self.services, self.records = services, services.records
+        self.reading: Reading | None = None
+        self.worklist = WorklistView(services)
+        self.intake = Intake(services)
+        self.backlog = Backlog(services, lambda: self._open_key)
+        self.closed = False
+        self._rows = Worklist(self.records.database)
+        self._skipped: set[str] = set()
+
         self.reading_changed = Event[Reading]()
+        self.reading_closed = Event[()]()
+        """No study is open any more."""
+        self.signed = Event[str]()
+        """A study's key, after a signature, an addendum or a retraction."""
         self.problems_found = Event[Sequence[str]]()
+        self.closing = Event[()]()
+        """The records are still open."""
+
+        self.intake.problems_found.connect(self.problems_found.emit)
+        self.worklist.failed.connect(lambda problem: self.problems_found.emit([problem]))
+        self.worklist.changed.connect(self._work_ahead)
+        self.backlog.finished.connect(self._work_ahead)
+
+    @property
+    def reader(self) -> str:
+        return self.services.settings.reader_name
 
     def open_paths(self, paths: Sequence[Path]) -> None:
-        """List the studies there and read the first. With no paths, resume unfinished work."""
+        """List the studies there and read the most urgent. With none, resume unfinished work."""
         asked_during = self.reading
 
-        def find() -> tuple[Listing, list[ListedStudy]]:
-            listing = find_studies(paths, cancelled=lambda: self._jobs.cancelled)
-            self._records.add_studies(listing.studies)
-            return listing, self._records.worklist()
+        def listed(keys: list[str]) -> None:
+            with self.reporting_problems():
+                # A slow listing must not take away a study that the reader has opened since.
+                if self.reading is asked_during and (key := self._rows.first_of(keys)):
+                    self.read(key)
+            self.refresh()
 
-        def found(result: tuple[Listing, list[ListedStudy]]) -> None:
-            listing, worklist = result
-            self.studies = {listed.study.key: listed for listed in worklist}
-            self.studies_changed.emit()
-            keys = [study.key for study in listing.studies]
-            if not paths:
-                keys = [k for k, s in self.studies.items() if s.progress is Progress.IN_PROGRESS]
-            elif listing.problems or not keys:
-                problems = [str(problem) for problem in listing.problems]
-                self.problems_found.emit(problems or ["No images were found there."])
-            # A slow listing must not take away a study that the reader has opened since.
-            if keys and self.reading is asked_during:
-                self.read(min(keys, key=lambda k: self.studies[k].progress is Progress.SIGNED))
+        if paths:
+            self.intake.take(paths, listed)
+        elif not self.reading and (key := self._rows.first_in_progress()):
+            with self.reporting_problems():
+                self.read(key)
+        self.refresh()
 
-        self._jobs.start(
-            self._services.file_workers,
-            find,
-            found,
-            lambda problem: self.problems_found.emit([problem]),
-        )
+    def add_studies(self, studies: Iterable[Study]) -> None:
+        """Safe from any thread. They are stored when this returns, and appear soon after."""
+        self.records.add_studies(studies)
+        self.services.post(self.refresh)
+
+    def open_accession(self, accession: str) -> None:
+        self.read(self.records.by_accession(accession).key)
 
     def read(self, key: str) -> None:
         """If the open report cannot be saved, this raises and that report stays open."""
-        study = self.studies[key].study
-        if self.reading and self.reading.study == study:
+        if key == self._open_key:
             return
+        study = self.records.study(key)
+        if study is None:
+            raise RadAssistError("That study has been deleted.")
         self.save()
-        reading = Reading(study, self._services)
+        reading = Reading(study, self.services)
         if self.reading:
+            if not self.reading.signed:
+                self._skipped.add(self.reading.study.key)
             self.reading.close()
         self.reading = reading
-        reading.stored.connect(lambda: self._update_progress(key))
+        self._skipped.discard(key)
+        reading.stored.connect(self.worklist.refresh)
+        if hasattr(reading, "recorded"):
+            reading.recorded.connect(lambda: self.signed.emit(key))
         self.reading_changed.emit(reading)
+        reading.state_changed.connect(self._work_ahead_soon)
+        reading.images.changed.connect(lambda _: self._work_ahead_soon())
+        self._work_ahead_soon()
+
+    @property
+    def upcoming(self) -> Study | None:
+        """The first study in the list that is still to read. Those skipped come last."""
+        here = {self._open_key or ""}
+        first = self.worklist.first_to_read
+        row = first(self._skipped | here) or first(here)
+        return row.study if row else None
+
+    def read_next(self) -> bool:
+        """False when nothing else is left to read."""
+        if study := self.upcoming:
+            self.read(study.key)
+        return study is not None
+
+    def step(self, rows: int) -> None:
+        """Read the study that many rows below the open one."""
+        here = self.worklist.position(self._open_key or "")
+        there = 0 if here is None else here + rows
+        if 0 <= there < len(self.worklist) and (row := self.worklist.row(there)):
+            self.read(row.study.key)
+
+    def refresh(self) -> None:
+        """Catch up with the records, which any thread or process may have changed."""
+        if self.closed:
+            return
+        with self.reporting_problems():
+            if reading := self.reading:
+                study = self.records.study(reading.study.key)
+                if study is None:
+                    self.forget([reading.study.key])
+                elif study != reading.study:
+                    reading.update_study(study)
+            self.worklist.refresh()
+            self._work_ahead()
+
+    def forget(self, keys: Iterable[str]) -> None:
+        """Let go of studies that have been deleted. Nothing of theirs is saved."""
+        self.services.images.clear()
+        if self.reading and self._open_key in set(keys):
+            self.reading.close()
+            self.reading = None
+            self.reading_closed.emit()
+        self.worklist.refresh()
 
     def save(self) -> None:
         if self.reading:
@@ -75,13 +145,44 @@ class Workstation:
 
     def close(self) -> None:
         """Unsaved text is dropped: `save` first."""
-        self._jobs.cancel()
+        if self.closed:
+            return
+        self.closed = True
+        self.closing.emit()
         if self.reading:
             self.reading.close()
-        self._services.close()
+        self.intake.close()
+        self.backlog.stop()
+        self.worklist.close()
+        self.services.close()
 
-    def _update_progress(self, key: str) -> None:
-        listed = self._records.listed(key)
-        if listed and listed != self.studies[key]:
-            self.studies[key] = listed
-            self.progress_changed.emit(key)
+    @contextmanager
+    def reporting_problems(self) -> Iterator[None]:
+        """Turns an error meant for the user into `problems_found`."""
+        try:
+            yield
+        except RadAssistError as error:
+            self.problems_found.emit([str(error)])
+
+    @property
+    def _open_key(self) -> str | None:
+        return self.reading.study.key if self.reading else None
+
+    def _work_ahead_soon(self) -> None:
+        """After the open study has been painted."""
+        self.services.post(self._work_ahead)
+
+    def _work_ahead(self) -> None:
+        """Prepare the next study and draft the rest, but only while the open one wants nothing."""
+        if self.closed or self.intake.pending or (self.reading and _is_busy(self.reading)):
+            return
+        with self.reporting_problems():
+            upcoming = self.upcoming
+            if upcoming and self.reading:
+                self.services.images.preload(upcoming)
+            self.backlog.advance(upcoming.key if upcoming else None)
+
+
+def _is_busy(reading: Reading) -> bool:
+    arrived = reading.images.loaded.keys() | reading.images.problems.keys()
+    return reading.drafting or len(arrived) < len(reading.study.images)

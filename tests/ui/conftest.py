@@ -15,11 +15,16 @@ def theme(qapp):
 
 @pytest.fixture
 def start(qtbot):
-    """Starts the app on some paths and, unless told otherwise, waits for the first draft."""
+    """Starts the app on some paths and, unless told otherwise, waits for the first draft.
 
-    def start(*paths, model=None, wait=True):
+    Other studies are drafted only with `background`, so that a test knows what is drafted.
+    """
+
+    def start(*paths, model=None, wait=True, background=False):
         window = open_window(Records(), list(paths), model)
         qtbot.addWidget(window)
+        if not background:
+            window.workstation.backlog.stop()
         with qtbot.waitActive(window):
             window.activateWindow()
         if wait:

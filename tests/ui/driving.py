@@ -43,7 +43,25 @@ def click_row(qtbot, view, item):
 
 
 def choose_study(qtbot, window, row):
-    click_row(qtbot, window.studies, window.studies.item(row))
+    wait_for_worklist(qtbot, window)
+    table, index = window.studies.table, window.studies.model.index(row)
+    table.scrollTo(index)
+    place = table.visualRect(index).center()
+    qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=place)
+
+
+def wait_for_worklist(qtbot, window):
+    workstation = window.workstation
+    qtbot.waitUntil(lambda: not workstation.intake.pending, timeout=PATIENCE_MS)
+    workstation.refresh()
+    qtbot.waitUntil(lambda: not workstation.worklist.searching, timeout=PATIENCE_MS)
+
+
+def listed(qtbot, window):
+    """What each row of the worklist says."""
+    wait_for_worklist(qtbot, window)
+    model = window.studies.model
+    return [model.index(row).data() for row in range(model.rowCount())]
 
 
 def marked(window, mark):

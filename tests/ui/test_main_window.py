@@ -2,7 +2,7 @@ from PySide6.QtCore import Qt
 
 from radassist.imaging.sample import sample_radiograph
 from tests.reporting.drafts import draft_with
-from tests.ui.driving import PATIENCE_MS, choose_study, control, text, type_at_end
+from tests.ui.driving import PATIENCE_MS, choose_study, control, listed, text, type_at_end
 
 
 def test_each_study_keeps_its_own_text_and_undo(qtbot, start, drafted):
@@ -15,21 +15,21 @@ def test_each_study_keeps_its_own_text_and_undo(qtbot, start, drafted):
     assert "First only." not in text(window)
     choose_study(qtbot, window, 0)
     assert text(window) == first
-    assert "In progress" in window.studies.item(0).text()
-    assert "New" in window.studies.item(1).text()
+    assert "In progress" in listed(qtbot, window)[0]
+    assert "New" in listed(qtbot, window)[1]
 
 
 def test_text_that_cannot_be_saved_stays_open_until_it_can(qtbot, start, drafted):
     window = start(drafted(draft_with(), "A1"), drafted(draft_with(), "A2"))
     reading = window.workstation.reading
-    database = reading._records.database
+    database = window.workstation.records.database
     database.query("PRAGMA max_page_count = 1")
     type_at_end(qtbot, window, " Precious.")
     qtbot.waitUntil(window.not_saved.isVisible)
     assert "disk is full" in window.not_saved.label.text()
 
     choose_study(qtbot, window, 1)
-    qtbot.waitUntil(lambda: window.studies.currentRow() == 0)
+    qtbot.waitUntil(lambda: window.studies.table.currentIndex().row() == 0)
     assert window.workstation.reading is reading
 
     database.query("PRAGMA max_page_count = 100000")
@@ -38,11 +38,11 @@ def test_text_that_cannot_be_saved_stays_open_until_it_can(qtbot, start, drafted
     assert "Precious." in text(start())
 
 
-def test_a_bad_file_is_named_and_the_others_open(start, drafted, tmp_path):
+def test_a_bad_file_is_named_and_the_others_open(qtbot, start, drafted, tmp_path):
     (tmp_path / "notes.dcm").write_text("not an image")
     window = start(tmp_path / "notes.dcm", drafted(draft_with()))
     assert "notes.dcm" in window.problems.label.text()
-    assert window.studies.count() == 1
+    assert len(listed(qtbot, window)) == 1
 
 
 def test_an_empty_folder_says_so(qtbot, start, tmp_path):

@@ -3,6 +3,6 @@
 from radassist.records.schema import corrections, outbox, reports, studies
 
 MIGRATIONS: tuple[tuple[str, ...], ...] = (
-    (*studies.FIRST, *reports.FIRST, *outbox.FIRST, *corrections.FIRST),
+    (*studies.FIRST, *reports.FIRST, *studies.AFTER_REPORTS, *outbox.FIRST, *corrections.FIRST),
 )
 """The statements that lead to each version. SQLite's `user_version` counts those applied."""

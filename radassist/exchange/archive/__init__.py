@@ -1,0 +1,1 @@
+"""A site's archive of signed reports, on its way in."""

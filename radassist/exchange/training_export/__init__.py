@@ -1,0 +1,1 @@
+"""Signed reports and their images, de-identified, as a folder that training reads."""

@@ -1,0 +1,77 @@
+"""A reduced copy of each signed image, so that learning outlives the source files."""
+
+import io
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from msgspec import json
+from numpy.typing import NDArray
+from PIL import Image
+
+from radassist.drafting.draft import Correction
+from radassist.errors import RadAssistError
+from radassist.records.database import to_json
+from radassist.records.store import Records
+
+KEPT_FOLDER = "kept"
+SHORT_SIDE = 518
+"""RAD-DINO's input, the largest of the encoders that a recipe can name."""
+
+
+class KeptPixels:
+    def __init__(self, records: Records) -> None:
+        self._records = records
+
+    def folder(self, key: str) -> Path:
+        return self._records.folder / KEPT_FOLDER / key[:2] / key
+
+    def path(self, key: str, image: int) -> Path:
+        return self.folder(key) / f"{image}.png"
+
+    def kept(self, key: str) -> dict[int, Correction]:
+        """How each was turned before it was kept, by index into the study's images."""
+        sql = "SELECT image, correction FROM kept_images WHERE study_key = ? ORDER BY image"
+        return {
+            image: json.decode(correction, type=Correction)
+            for image, correction in self._records.database.query(sql, key)
+            if self.path(key, image).exists()
+        }
+
+    def keep(
+        self, key: str, image: int, display: NDArray[np.uint8], correction: Correction
+    ) -> None:
+        png, row = _reduced_png(correction.apply(display)), (key, image, to_json(correction))
+        # Within the transaction, so that no file is written for a patient just deleted.
+        with self._records.database.transaction() as connection:
+            connection.execute("REPLACE INTO kept_images VALUES (?, ?, ?)", row)
+            self.write(key, image, png)
+
+    def write(self, key: str, image: int, png: bytes) -> None:
+        folder = self.folder(key)
+        folder.parents[1].mkdir(mode=0o700, exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(dir=folder, delete=False) as file:
+            file.write(png)
+            file.flush()
+            os.fsync(file.fileno())
+        Path(file.name).replace(self.path(key, image))
+
+    def discard(self, key: str) -> None:
+        try:
+            if self.folder(key).exists():
+                shutil.rmtree(self.folder(key))
+        except OSError as error:
+            raise RadAssistError(f"Could not delete {self.folder(key)}: {error}.") from error
+
+
+def _reduced_png(display: NDArray[np.uint8]) -> bytes:
+    picture = Image.fromarray(display)
+    if (scale := SHORT_SIDE / min(picture.size)) < 1:
+        size = round(picture.width * scale), round(picture.height * scale)
+        picture = picture.resize(size, Image.Resampling.LANCZOS, reducing_gap=2.0)
+    buffer = io.BytesIO()
+    picture.save(buffer, "PNG", compress_level=3)
+    return buffer.getvalue()

@@ -1,0 +1,1 @@
+"""The Learning menu: acceptance, import, export, backup and deletion."""

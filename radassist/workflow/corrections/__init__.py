@@ -1,0 +1,1 @@
+"""Keeping, moving and deleting what readers have signed."""

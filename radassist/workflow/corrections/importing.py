@@ -1,0 +1,110 @@
+"""Loading a site's archive of signed reports."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+
+from radassist.errors import RadAssistError
+from radassist.exchange.archive.matching import Matcher
+from radassist.exchange.archive.table import Row, read_rows
+from radassist.imaging.listing import find_studies
+from radassist.imaging.radiograph import load_radiograph
+from radassist.imaging.study import Study
+from radassist.records.corrections.log import CorrectionLog, Shown
+from radassist.records.entries import SignedReport
+from radassist.records.store import Records
+from radassist.reporting.report import Report
+from radassist.workflow.corrections.progress import Progress, counted, plural, quietly
+
+UNKNOWN_READER = "Unknown reader"
+
+
+@dataclass
+class Imported:
+    new: int = 0
+    already: int = 0
+    refused: list[str] = field(default_factory=list)
+    """Each names a row and the cause."""
+    unreadable: list[str] = field(default_factory=list)
+    """Each names a file and the cause."""
+
+    @property
+    def summary(self) -> str:
+        return (
+            f"Imported {plural(self.new, 'report')}; {self.already:,} already there;"
+            f" {plural(len(self.refused), 'row')} not imported."
+        )
+
+
+def import_reports(
+    records: Records,
+    table: Path,
+    images: Path,
+    *,
+    encoding: str = "utf-8-sig",
+    progress: Progress = quietly,
+) -> Imported:
+    """Each row is stored as it is reached, so a run that was stopped can simply be repeated."""
+    rows = read_rows(table, encoding)
+    if not images.exists():
+        raise RadAssistError(f"{images}: there is no such folder.")
+    listing = find_studies([images], lambda count: progress("Reading headers", count, 0))
+    matcher = Matcher(rows, listing.studies)
+    result = Imported(unreadable=[str(problem) for problem in listing.problems])
+    for row in counted(rows, "Importing reports", progress):
+        try:
+            study = matcher.study_of(row)
+            known = _is_known(records, study, row)
+            shown = {} if known else _read_images(study)
+        except RadAssistError as error:
+            result.refused.append(f"Row {row.number} ({row.accession[:64] or 'blank'}): {error}.")
+            continue
+        # Also when it is known: its files may have moved, or gained a view.
+        records.add_studies([study], listed=False)
+        if known:
+            result.already += 1
+        else:
+            records.reports.sign(study.key, _signed(row))
+            result.new += 1
+        # The records may hold the study's images in another order than the folder does.
+        stored = records.study(study.key)
+        shown = shown if stored and stored.images == study.images else {}
+        result.unreadable += CorrectionLog(records).complete(study.key, shown)
+    result.unreadable = list(dict.fromkeys(result.unreadable))
+    return result
+
+
+def _signed(row: Row) -> SignedReport:
+    return SignedReport(
+        report=Report(f"FINDINGS:\n{row.findings}\n\nIMPRESSION:\n{row.impression}"),
+        reader=" ".join(row.reader.split()) or UNKNOWN_READER,
+        signed_at=datetime.now(UTC),
+        draft=None,
+        imported=True,
+    )
+
+
+def _is_known(records: Records, study: Study, row: Row) -> bool:
+    """Raises where the records hold something else, which an import never replaces."""
+    sql = "SELECT 1 FROM studies WHERE accession = ? AND key != ?"
+    if records.database.query(sql, study.accession, study.key):
+        raise RadAssistError("another study in the records has this accession number")
+    if history := records.reports.history(study.key):
+        if history.report.report.text.split() == _signed(row).report.text.split():
+            return True
+        raise RadAssistError("the study already has a different signed report, which stays")
+    if records.reports.work(study.key):
+        raise RadAssistError("a reader has begun a report on this study, which stays")
+    return False
+
+
+def _read_images(study: Study) -> Shown:
+    shown, problems = {}, []
+    for image, header in enumerate(study.images):
+        try:
+            shown[image] = load_radiograph(header).display()
+        except RadAssistError as error:
+            problems.append(str(error))
+    if not shown:
+        raise RadAssistError(f"none of its images can be read ({problems[0]})")
+    return shown

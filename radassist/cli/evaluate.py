@@ -1,7 +1,43 @@
 """`radassist evaluate`."""
 
-from typing import Any
+import argparse
+from pathlib import Path
+
+from radassist.cli.options import Subparsers
+from radassist.cli.train import require_train_extra, show_progress
 
 
-def register(subparsers: Any) -> None:
-    pass
+def register(subparsers: Subparsers) -> None:
+    parser = subparsers.add_parser("evaluate", help="score a model on data sets")
+    parser.add_argument("folders", type=Path, nargs="+", metavar="DATA", help="a data set's folder")
+    parser.add_argument("--model", type=Path, metavar="DIR", help="default: the shipped model")
+    parser.add_argument("--split", choices=("train", "val", "test"), default="test")
+    parser.add_argument(
+        "--dicom", action="store_true", help="also score as DICOM, at other sizes and windows"
+    )
+    parser.add_argument(
+        "-o", "--out", type=Path, metavar="DIR", help="write scores.json and the plots here"
+    )
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    require_train_extra()
+    show_progress()
+
+    from msgspec import json
+
+    from radassist.drafting.model import Model
+    from radassist.learning.collections import read_collection
+    from radassist.learning.evaluation.scoring import score
+    from radassist.learning.evaluation.tables import as_markdown
+
+    model, out = Model(arguments.model), arguments.out
+    examples = [example for folder in arguments.folders for example in read_collection(folder)]
+    if out:
+        out.mkdir(parents=True, exist_ok=True)
+    scores = score(model, examples, arguments.split, dicom=arguments.dicom, plots=out)
+    print(*as_markdown(scores), sep="\n")
+    if out:
+        (out / "scores.json").write_bytes(json.format(json.encode(scores)))
+    return 0

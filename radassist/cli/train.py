@@ -4,12 +4,12 @@ import argparse
 import importlib.util
 import logging
 from pathlib import Path
-from typing import Any
 
+from radassist.cli.options import Subparsers
 from radassist.errors import RadAssistError
 
 
-def register(subparsers: Any) -> None:
+def register(subparsers: Subparsers) -> None:
     parser = subparsers.add_parser("train", help="train a model from a TOML recipe")
     parser.add_argument("recipe", metavar="RECIPE", help="a file, or the name of a shipped recipe")
     parser.add_argument(

@@ -30,6 +30,7 @@ class Look(StrEnum):
     OTHER = "other"
 
 
+MIRROR_NOTICE = "The image may be mirrored, so no side is named. Check the side marker."
 NOT_A_CHEST = "The image does not look like a frontal radiograph of an adult's chest."
 REASONS = {
     Look.LATERAL: "The image is a lateral view, and a draft needs a frontal one.",

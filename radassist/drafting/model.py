@@ -9,7 +9,7 @@ from pathlib import Path
 from radassist.drafting.completion import Candidate, complete, gather_candidates
 from radassist.drafting.draft import Correction, Draft, Finding, Status, View
 from radassist.drafting.drafter import Drafter
-from radassist.drafting.gate import object_to_study
+from radassist.drafting.gate import MIRROR_NOTICE, object_to_study
 from radassist.drafting.manifest import MANIFEST, read_manifest
 from radassist.drafting.perception import HEADS, Percept, Perception
 from radassist.drafting.runtime import checksum
@@ -20,8 +20,6 @@ from radassist.imaging.study import Study
 from radassist.language.plan import plan_report
 from radassist.language.slots import Slot, Style
 from radassist.locations import shipped
-
-MIRROR_NOTICE = "The image may be mirrored, so no side is named. Check the side marker."
 
 
 class Model:

@@ -3,16 +3,23 @@
 from pathlib import Path
 
 from radassist.errors import RadAssistError
-from radassist.learning.collections.nih import read_nih
-from radassist.learning.collections.openi import read_openi
+from radassist.learning.collections import mimic, nih, openi
 from radassist.learning.example import Example
 
-READERS = {"indiana_reports.csv": read_openi, "labels.csv": read_nih}
+READERS = {
+    "indiana_reports.csv": openi.read_openi,
+    "ecgen-radiology": openi.read_openi_xml,
+    **dict.fromkeys(nih.TABLES, nih.read_nih),
+    mimic.SPLITS: mimic.read_mimic,
+}
 
 
 def read_collection(folder: Path) -> list[Example]:
     """Tell the collection from the files in the folder."""
     for marker, read in READERS.items():
         if (folder / marker).exists():
-            return read(folder)
+            try:
+                return read(folder)
+            except ValueError as error:
+                raise RadAssistError(f"Cannot read the tables in {folder}: {error}") from error
     raise RadAssistError(f"{folder} is not a data set: it has none of {', '.join(READERS)}.")

@@ -1,6 +1,7 @@
 """What the loaders share: their tables, their image files, and a split for those without one."""
 
 import csv
+import gzip
 import zlib
 from pathlib import Path
 
@@ -9,7 +10,8 @@ from radassist.learning.example import Split
 
 
 def read_table(path: Path, *columns: str) -> list[dict[str, str]]:
-    with path.open(newline="", encoding="utf-8-sig") as file:
+    opener = gzip.open if path.suffix == ".gz" else open
+    with opener(path, "rt", newline="", encoding="utf-8-sig") as file:
         rows = csv.DictReader(file, restval="")
         if missing := [column for column in columns if column not in (rows.fieldnames or ())]:
             raise RadAssistError(f"{path} has no column {missing[0]!r}.")

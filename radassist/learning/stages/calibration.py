@@ -11,11 +11,12 @@ from sklearn.linear_model import LogisticRegression
 from radassist.drafting.grounding import Lungs, leading_side
 from radassist.drafting.manifest import TagRule
 from radassist.drafting.perception import as_grid
-from radassist.language.tags import TAGS, Side
+from radassist.language.tags import TAGS
 from radassist.learning.collections.codes import TARGETS
 from radassist.learning.example import Example
 from radassist.learning.metrics import auroc
 from radassist.learning.recipe import CalibrationRecipe
+from radassist.learning.stages.questions import fit_questions
 from radassist.learning.targets import label_matrix
 
 Floats = NDArray[np.floating]
@@ -44,17 +45,21 @@ def calibrate(
     scales, offsets = np.array([(rule.scale, rule.offset) for rule in rules.values()]).T
     probabilities = expit(logits[:, : len(TAGS)] * scales + offsets)
     located = [Lungs.of(masks) for masks in as_grid(lungs)]
-    rules = lower_critical_thresholds(recipe, rules, labels, probabilities)
-    for n, tag in enumerate(TAGS):
-        calls = [
-            (*leading_side(as_grid(attention[row, n]), found), known)
+    tag_labels = labels[:, : len(TAGS)]
+    rules = fit_questions(rules, tag_labels, probabilities, sources, recipe.critical_misses)
+    calls = {
+        tag: [
+            (share, called is known)
             for row, (example, found) in enumerate(zip(examples, located, strict=True))
             if found
-            and (known := known_side(example, tag, found))
+            and (known := example.side(tag))
             and probabilities[row, n] >= rules[tag].absent_below
+            for called, share in [leading_side(as_grid(attention[row, n]), found)]
         ]
-        rules[tag] = replace(rules[tag], side_from=fit_side(calls, recipe.side_accuracy))
-    return rules
+        for n, tag in enumerate(TAGS)
+    }
+    sides = fit_sides(calls, recipe.side_accuracy)
+    return {tag: replace(rule, side_from=sides.get(tag)) for tag, rule in rules.items()}
 
 
 def calibrate_tag(
@@ -96,34 +101,17 @@ def best_f1_threshold(probabilities: Floats) -> float:
     return float(expected.max() / 2)
 
 
-def lower_critical_thresholds(
-    recipe: CalibrationRecipe, rules: dict[str, TagRule], labels: Floats, probabilities: Floats
-) -> dict[str, TagRule]:
-    """Ask about enough to keep misses within the budget, each tag taking an equal share."""
-    lowered = dict(rules)
-    for n, (tag, rule) in enumerate(rules.items()):
-        if rule.checked and TAGS[tag].critical:
-            cut = np.quantile(probabilities[labels[:, n] == 1, n], recipe.critical_misses)
-            lowered[tag] = replace(rule, absent_below=min(float(cut), rule.absent_below))
-    return lowered
+def fit_sides(calls: dict[str, list[tuple[float, bool]]], accuracy: float) -> dict[str, float]:
+    """From each call's share of attention and whether it was right: when to name a side.
 
-
-def known_side(example: Example, tag: str, lungs: Lungs) -> Side | None:
-    """From the report, or from the middle of a radiologist's box."""
-    if not TAGS[tag].sided:
-        return None
-    centres = [x + width / 2 for name, (x, _, width, _) in example.boxes if name == tag]
-    sides = {Side.RIGHT if centre < lungs.midline else Side.LEFT for centre in centres}
-    return Side.BILATERAL if len(sides) > 1 else next(iter(sides), example.sides.get(tag))
-
-
-def fit_side(calls: Sequence[tuple[Side, float, Side]], accuracy: float) -> float | None:
-    """The lowest share of attention from which (called, share, known) sides are right enough."""
+    No tag has enough calls alone, so they share a threshold, and each must bear it out.
+    """
     for share in (0.8, 0.85, 0.9, 0.95, 0.98):
-        right = [called is known for called, reached, known in calls if reached >= share]
-        if len(right) >= MIN_SIDED and np.mean(right) >= accuracy:
-            return share
-    return None
+        made = {tag: [ok for reached, ok in own if reached >= share] for tag, own in calls.items()}
+        pooled = [ok for own in made.values() for ok in own]
+        if len(pooled) >= MIN_SIDED and np.mean(pooled) >= accuracy:
+            return {t: share for t, own in made.items() if len(own) >= 3 and np.mean(own) >= 0.9}
+    return {}
 
 
 def fit_anteroposterior(examples: Sequence[Example], logits: Floats) -> float | None:

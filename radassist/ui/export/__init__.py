@@ -1,0 +1,1 @@
+"""Copying, printing and exporting from the window."""

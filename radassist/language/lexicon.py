@@ -15,14 +15,14 @@ def _gap(words: int) -> str:
 _LINK = (
     r":?(?: (?:is|are|was|appears?|remains?|seems?|has|have|been|to|be|may|\w+ly|not|again|still"
     r"|now|also|somewhat|very|mild|moderate|stable|unchanged|and|but|borderline|at|least|size|in"
-    r"|longer|no|xxxx|otherwise|overall|both|shows?)){0,6} "
+    r"|longer|no|xxxx|otherwise|overall|both|shows?|falls|lies)){0,6} "
 )
 _HEART = (
     r"(?:heart|cardiac|cardio ?mediastinal|cardiopericardial)"
     r"(?: (?:size|silhouettes?|shadow|contours?|outline))?"
 )
 _NORMAL = (
-    r"(?:normal|unremarkable|wnl|within (?:the )?(?:normal|limits of normal)"
+    r"(?:normal|unremarkable|wnl|satisfactory|within (?:the )?(?:normal|expected|limits of normal)"
     r"|(?:at |within |near )?(?:the )?(?:upper|top|high)(?: limits?)?(?: of)? normal)"
 )
 _SPINE = r"(?:spine|spinal|vertebra\w*|thoracic|thoracolumbar|lumbar|dorsal|disc|disk|end ?plates?)"
@@ -42,6 +42,11 @@ _CALCIFIED_NODE = (
 _NO_ACUTE = (
     r"(?:no|negative for|without) (?:radiographic )?(?:evidence (?:of|for) )?(?:an )?"
     r"(?:acute|active)(?: radiographic)?"
+)
+# "The upper lung zones are clear" says nothing of the rest.
+_LUNGS = (
+    r"(?<!upper )(?<!lower )(?<!mid )(?<!left )(?<!right )(?<!remaining )"
+    r"lung(?:s| fields| zones| parenchyma)"
 )
 _SHADOW = r"(?:opacit(?:y|ies)|densit(?:y|ies)|shadow\w*)"
 
@@ -167,13 +172,14 @@ LOOKALIKES = {
 NORMALS = {
     (
         rf"(?:{_HEART}|cardiothoracic ratio|ctr)(?:(?:,| and|, and)(?: (?!is\b|are\b)\w+){{1,3}}?)"
-        rf"{{0,3}}{_LINK}(?:of )?{_NORMAL}|normal (?:sized? )?{_HEART}"
+        rf"{{0,3}}{_LINK}(?:of |a )?{_NORMAL}|(?:normal|unremarkable) (?:sized? )?{_HEART}"
         rf"|normal size(?: and \w+)? of the {_HEART}|nonenlarged {_HEART}"
     ): ("cardiomegaly",),
     (
-        rf"(?:lungs|lung fields)(?: and pleura\w*(?: spaces)?)?{_LINK}"
+        rf"{_LUNGS}(?: and pleura\w*(?: spaces)?)?{_LINK}"
         r"(?:(?:well |hyper|hypo)?\w+(?:,| and|, and| but) (?:\w+ly )?)?"
-        r"(?:clear(?! of)|normal(?! in)|unremarkable)|clear lung(?:s| fields)"
+        r"(?:clear(?! of)|normal(?! in)|unremarkable|free of disease|no abnormality)"
+        rf"|(?:clear|unremarkable) {_LUNGS}|no abnormality(?: is)?(?: seen)? in the {_LUNGS}"
     ): LUNG_TAGS,
     (rf"(?:pleural spaces|costophrenic (?:angles|sulci|recesses)){_LINK}(?:clear|sharp)"): (
         "pleural_effusion",
@@ -188,7 +194,7 @@ NORMALS = {
     ),
     rf"(?:bones|ribs|(?:bony|osseous|skeletal) (?:structures|thorax)){_LINK}intact": ("fracture",),
     (
-        rf"{_NO_ACUTE} (?:cardio ?pulmonary|intrathoracic) (?!change)\w+"
+        rf"{_NO_ACUTE} (?:(?:cardio ?)?pulmonary|intrathoracic) (?!change|edema|embol)\w+"
         # Only as the whole sentence: "the bones show no acute abnormality" is about bones.
         rf"|^(?:there is )?{_NO_ACUTE} (?:abnormalit\w+|disease|findings?|process)"
         r"(?: is)?(?: identified| seen)?$"

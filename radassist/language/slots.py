@@ -88,6 +88,8 @@ class Slot:
     """Without a verb."""
     anteroposterior: bool = False
     """Heart size is qualified, since an AP film magnifies it."""
+    wording: str | None = None
+    """The site's own sentence for it."""
     optional: bool = False
     """The drafter's stop decision may leave it out."""
 

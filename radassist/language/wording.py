@@ -37,6 +37,8 @@ _ANTEROPOSTERIOR = {
 
 
 def plain_sentence(slot: Slot) -> str:
+    if slot.wording:
+        return slot.wording
     return as_sentence(_words(slot), "?" if slot.role is Role.CONFIRM else ".")
 
 

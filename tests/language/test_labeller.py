@@ -231,3 +231,25 @@ def test_reads_a_long_run_of_findings():
         "atelectasis",
         "scarring",
     }
+
+
+@pytest.mark.parametrize(
+    ("text", "tag", "denied"),
+    [
+        ("The lung parenchyma is clear.", "lung_opacity", True),
+        ("Lung zones are clear.", "lung_opacity", True),
+        ("The upper lung zones are clear.", "lung_opacity", False),
+        ("Unremarkable lungs.", "lung_opacity", True),
+        ("Lungs: no abnormality.", "lung_opacity", True),
+        ("No abnormality is seen in the lungs.", "lung_opacity", True),
+        ("Both lung fields are free of disease.", "lung_opacity", True),
+        ("No acute pulmonary disease.", "lung_opacity", True),
+        ("No acute pulmonary edema.", "lung_opacity", False),
+        ("Unremarkable cardiac silhouette.", "cardiomegaly", True),
+        ("The heart has a normal size.", "cardiomegaly", True),
+        ("Heart size lies within the expected range.", "cardiomegaly", True),
+        ("Cardiac outline is satisfactory.", "cardiomegaly", True),
+    ],
+)
+def test_normal_statements_deny_only_what_they_cover(text, tag, denied):
+    assert (tag in label_sentence(text).denied) is denied

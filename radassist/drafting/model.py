@@ -18,7 +18,7 @@ from radassist.errors import RadAssistError
 from radassist.imaging.radiograph import load_radiograph
 from radassist.imaging.study import Study
 from radassist.language.plan import plan_report
-from radassist.language.slots import Slot, Style
+from radassist.language.slots import Assessment, Slot, Style
 from radassist.locations import shipped
 
 
@@ -77,7 +77,9 @@ class Model:
             anteroposterior=any(percept.anteroposterior for percept in used),
             findings=findings,
         )
-        return replace(draft, sentences=write_sentences(self.drafter, used, findings, plan(draft)))
+        return replace(
+            draft, sentences=write_sentences(self.drafter, used, findings, self._plan(draft))
+        )
 
     def revise(
         self, study: Study, draft: Draft, findings: Sequence[Finding], *, style: Style | None = None
@@ -91,8 +93,8 @@ class Model:
             for f in findings
         ]
         revised = replace(draft, findings=tuple(findings), style=style or draft.style)
-        left_out = set(plan(draft)) - {sentence.slot for sentence in draft.sentences}
-        slots = [slot for slot in plan(revised) if not (slot.optional and slot in left_out)]
+        left_out = set(self._plan(draft)) - {sentence.slot for sentence in draft.sentences}
+        slots = [slot for slot in self._plan(revised) if not (slot.optional and slot in left_out)]
         percepts = self._percepts(study, revised)
         sentences = write_sentences(self.drafter, percepts, findings, slots, draft.sentences)
         return replace(revised, sentences=sentences)
@@ -107,6 +109,17 @@ class Model:
             self._completing = (study, draft), candidates
         return complete(candidates, typed)
 
+    def plan(
+        self,
+        findings: Sequence[Assessment],
+        *,
+        anteroposterior: bool = False,
+        style: Style = Style.PROSE,
+    ) -> list[Slot]:
+        """The sentence plan, cut to the site's own sentences where the model has learned some."""
+        slots = plan_report(findings, anteroposterior=anteroposterior, style=style)
+        return self.drafter.phrasebook.arrange(slots, findings, style)
+
     def perceive(
         self, study: Study, corrections: Mapping[int, Correction]
     ) -> tuple[list[Percept], list[str]]:
@@ -118,6 +131,9 @@ class Model:
             except RadAssistError as error:
                 problems.append(str(error))
         return percepts, problems
+
+    def _plan(self, draft: Draft) -> list[Slot]:
+        return self.plan(draft.findings, anteroposterior=draft.anteroposterior, style=draft.style)
 
     def _look(self, study: Study, image: int, correction: Correction) -> Percept:
         display = load_radiograph(study.images[image]).display()
@@ -133,10 +149,6 @@ class Model:
         files = [self.folder / name for name in (MANIFEST, *HEADS)]
         files += sorted(self._drafter_folder.glob("[!.]*.*"))
         return hashlib.sha256("".join(map(checksum, files)).encode()).hexdigest()[:10]
-
-
-def plan(draft: Draft) -> list[Slot]:
-    return plan_report(draft.findings, anteroposterior=draft.anteroposterior, style=draft.style)
 
 
 def telling_reason(percepts: Sequence[Percept]) -> str | None:

@@ -11,8 +11,9 @@ from radassist.language.wording import plain_sentence
 
 
 def choose(slot: Slot, wordings: Sequence[Wording], taken: set[str], percept: Percept) -> Sentence:
-    """The best wording that passes and is not `taken`, or else the plain one."""
-    passing = (w for w in wordings if not slot.fixed and w.text not in taken and fits(w.text, slot))
+    """The site's own sentence; else the best that passes and is not `taken`; else the plain one."""
+    free = not slot.fixed and not slot.wording
+    passing = (w for w in wordings if free and w.text not in taken and fits(w.text, slot))
     passed = next(passing, None)
     attended = passed or wordings[0]
     return Sentence(
@@ -20,5 +21,5 @@ def choose(slot: Slot, wordings: Sequence[Wording], taken: set[str], percept: Pe
         slot=slot,
         heatmap=percept.heatmap(attended.regions),
         tag_attention=attended.tags,
-        plain=passed is None,
+        plain=passed is None and not slot.wording,
     )

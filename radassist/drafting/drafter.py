@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 
 from radassist.drafting.decoding import beam_search
 from radassist.drafting.perception import Percept
+from radassist.drafting.phrasebook.book import Phrasebook
 from radassist.drafting.runtime import Array, TokenEncoder
 from radassist.errors import RadAssistError
 from radassist.language.slots import Role, Slot
@@ -57,6 +58,7 @@ class Drafter:
     def __init__(self, folder: Path, encoder: TokenEncoder) -> None:
         self._look, self._begin, self._step = (encoder.load_head(folder / g) for g in GRAPHS)
         self.features = self._begin.metadata["slot_features"].split()
+        self.phrasebook = Phrasebook.read(folder)
         try:
             self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         except Exception as error:  # tokenizers raises nothing narrower

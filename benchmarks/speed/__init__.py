@@ -1,0 +1,1 @@
+"""Each module's `measure(scratch)` yields its figures."""

@@ -56,6 +56,7 @@ class Drafter:
     """Three graphs: `look` once an image, `begin` once a sentence, `step` once a token."""
 
     def __init__(self, folder: Path, encoder: TokenEncoder) -> None:
+        self.folder = folder
         self._look, self._begin, self._step = (encoder.load_head(folder / g) for g in GRAPHS)
         self.features = self._begin.metadata["slot_features"].split()
         self.phrasebook = Phrasebook.read(folder)

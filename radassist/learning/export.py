@@ -45,9 +45,22 @@ def export_onnx(
     program.save(path, external_data=False)
 
 
+def read_weights(path: Path) -> dict[str, Tensor]:
+    stored = onnx.load(path).graph.initializer
+    return {tensor.name: torch.tensor(numpy_helper.to_array(tensor)) for tensor in stored}
+
+
 def import_weights(module: nn.Module, path: Path) -> None:
     """Load what `export_onnx` wrote, so that a shipped head can be trained further."""
-    stored = {tensor.name: tensor for tensor in onnx.load(path).graph.initializer}
-    module.load_state_dict(
-        {name: torch.tensor(numpy_helper.to_array(stored[name])) for name in module.state_dict()}
-    )
+    stored = read_weights(path)
+    module.load_state_dict({name: stored[name] for name in module.state_dict()})
+
+
+def replace_weights(module: nn.Module, source: Path, target: Path) -> None:
+    """The graph in `source` with the module's weights: far quicker than exporting it again."""
+    graph, weights = onnx.load(source), module.state_dict()
+    for tensor in graph.graph.initializer:
+        if tensor.name in weights:
+            values = weights[tensor.name].cpu().numpy()
+            tensor.CopyFrom(numpy_helper.from_array(values, tensor.name))
+    onnx.save(graph, target)

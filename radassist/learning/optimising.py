@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 
 import torch
 
-DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+from radassist.learning.parallel import DEVICE as DEVICE
+from radassist.learning.parallel import by_leader, share_of, start_alike, sum_gradients
 
 
 def mixed_precision() -> torch.autocast:
@@ -17,16 +18,29 @@ def mixed_precision() -> torch.autocast:
     return torch.autocast(DEVICE.type, torch.bfloat16, enabled=native)
 
 
-def descend(optimiser: torch.optim.Optimizer, loss: torch.Tensor, progress: float) -> None:
-    """One step, at `progress` (0 to 1) along a warm-up and a cosine decay."""
+def descend(
+    optimiser: torch.optim.Optimizer,
+    loss_of: Callable[[list[int]], torch.Tensor],
+    rows: list[int],
+    progress: float,
+) -> torch.Tensor:
+    """One step on a batch, at `progress` (0 to 1) along a warm-up and a cosine decay.
+
+    Returns the mean loss of this process's share of the rows.
+    """
     factor = min(1.0, (progress + 1e-3) / 0.04) * (1 + math.cos(math.pi * progress)) / 2
     for group in optimiser.param_groups:
         group["lr"] = group.setdefault("peak_lr", group["lr"]) * factor
     optimiser.zero_grad()
-    torch.autograd.backward(loss)
+    # A batch may be too small to go round, yet every process has to take the step.
+    own = share_of(rows)
+    loss = loss_of(own or rows[:1])
+    torch.autograd.backward(loss * (len(own) / len(rows)))
     parameters = [p for group in optimiser.param_groups for p in group["params"]]
+    sum_gradients(parameters)
     torch.nn.utils.clip_grad_norm_(parameters, 1.0)
     optimiser.step()
+    return loss.detach()
 
 
 def fit(
@@ -39,8 +53,10 @@ def fit(
     batch: int = 32,
 ) -> None:
     """Minimise `loss_of(rows)` over shuffled batches of `count` rows."""
+    parameters = list(parameters)
+    start_alike(parameters)
     optimiser = torch.optim.AdamW(parameters, learning_rate, weight_decay=0.05, fused=True)
     for epoch in range(epochs):
-        batches = torch.randperm(count).split(batch)
+        batches = by_leader(lambda: [rows.tolist() for rows in torch.randperm(count).split(batch)])
         for step, rows in enumerate(batches):
-            descend(optimiser, loss_of(rows.tolist()), (epoch + step / len(batches)) / epochs)
+            descend(optimiser, loss_of, rows, (epoch + step / len(batches)) / epochs)

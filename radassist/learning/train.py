@@ -1,18 +1,15 @@
 """Train a model folder from a recipe. Each stage is cached, so a run redoes only what changed."""
 
-import hashlib
 import logging
 import random
 import shutil
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
-import msgspec
 import numpy as np
-import torch
 from safetensors.torch import load_file
 from torch import nn
 
@@ -30,8 +27,10 @@ from radassist.learning.networks.encoder import Encoder
 from radassist.learning.networks.gate import Gate
 from radassist.learning.networks.lungs import LungSegmenter
 from radassist.learning.networks.tagger import Tagger
+from radassist.learning.parallel import by_leader, process_group
 from radassist.learning.pixels import read_pixels, stored_size
 from radassist.learning.recipe import Recipe
+from radassist.learning.stages.cache import run_stage
 from radassist.learning.stages.calibration import calibrate, fit_anteroposterior
 from radassist.learning.stages.drafter import DrafterTraining, Seen
 from radassist.learning.stages.encoder import tune_encoder
@@ -74,15 +73,7 @@ class Training:
         return [example for example, size in zip(examples, sizes, strict=True) if size >= enough]
 
     def stage(self, name: str, inputs: object, make: Callable[[Path], None]) -> Path:
-        key = hashlib.sha256(msgspec.json.encode([self.recipe.seed, inputs])).hexdigest()[:12]
-        folder = self.cache / f"{name}-{key}"
-        if not (folder / "done").exists():
-            log.info("%s: training in %s", name, folder)
-            folder.mkdir(parents=True, exist_ok=True)
-            torch.manual_seed(self.recipe.seed)
-            make(folder)
-            (folder / "done").touch()
-        return folder
+        return run_stage(self.cache, name, self.recipe.seed, inputs, make)
 
     @cached_property
     def encoder_folder(self) -> Path:
@@ -93,7 +84,7 @@ class Training:
             if recipe.epochs:
                 tune_encoder(recipe, self.examples, folder, self.recipe.seed)
                 load_part(encoder, folder, "encoder.")
-            ship_encoder(encoder, recipe.size, folder)
+            by_leader(lambda: ship_encoder(encoder, recipe.size, folder))
 
         known = [(e.path.name, e.split, e.labels, e.boxes) for e in (*self.examples, *self.masked)]
         return self.stage("encoder", [recipe, known], make)
@@ -104,17 +95,23 @@ class Training:
 
     def tokens(self, name: str, examples: Sequence[Example]) -> Tokens:
         squares = (read_pixels(example, self.recipe.encoder.size) for example in examples)
-        return cache_tokens(
-            self.encoder, squares, len(examples), self.encoder_folder / f"{name}.npy"
-        )
+        path = self.encoder_folder / f"{name}.npy"
+        cached = partial(cache_tokens, self.encoder, squares, len(examples), path)
+        by_leader(lambda: len(cached()))
+        return cached()
 
     def head(
         self, name: str, inputs: object, train: Callable[[], nn.Module], *outputs: str
     ) -> Path:
-        def make(folder: Path) -> None:
+        def export(network: nn.Module, folder: Path) -> None:
             tokens = {"tokens": take(self.tokens("val", self.val), [0]).cpu()}
-            export_onnx(train(), folder / f"{name}.onnx", tokens, outputs, metadata=self.stamp)
+            export_onnx(network, folder / f"{name}.onnx", tokens, outputs, metadata=self.stamp)
             log.info("%s: done", name)
+
+        def make(folder: Path) -> None:
+            # The gate caches its own images, and the lung head is too small to share out.
+            shared = train() if name == "tags" else None
+            by_leader(lambda: export(shared or train(), folder))
 
         return self.stage(name, [self.stamp, inputs], make) / f"{name}.onnx"
 
@@ -167,10 +164,11 @@ class Training:
             seen = Seen(tokens, np.array(probabilities, np.float32), heatmaps[:, : len(TAGS)])
             training = DrafterTraining(self.recipe.drafter, self.train, seen)
             training.train()
-            training.export(folder, self.stamp)
+            by_leader(lambda: training.export(folder, self.stamp))
 
         return self.stage("drafter", [self.tags_file.parent.name, self.recipe.drafter], make)
 
+    @process_group()
     def write_model(self, folder: Path) -> Manifest:
         recipe, val = self.recipe, self.tokens("val", self.val)
         logits, attention = run_head(self.tags_file, val)
@@ -190,9 +188,12 @@ class Training:
             scores={"val_mean_auroc": mean_auroc(self.val, logits)},
         )
         log.info("validation: %s", manifest.scores)
-        drafter = folder / "drafters" / manifest.drafter
-        skipped = shutil.ignore_patterns("done")
-        shutil.copytree(self.drafter_folder(rules), drafter, ignore=skipped, dirs_exist_ok=True)
+        by_leader(partial(self.copy_parts, folder, manifest, self.drafter_folder(rules)))
+        return manifest
+
+    def copy_parts(self, folder: Path, manifest: Manifest, drafter: Path) -> None:
+        target, skipped = folder / "drafters" / manifest.drafter, shutil.ignore_patterns("done")
+        shutil.copytree(drafter, target, ignore=skipped, dirs_exist_ok=True)
         for file in (
             self.encoder_folder / ENCODER,
             self.tags_file,
@@ -201,7 +202,6 @@ class Training:
         ):
             shutil.copy(file, folder)
         write_manifest(folder, manifest)
-        return manifest
 
 
 def load_part(module: nn.Module, folder: Path, prefix: str) -> None:

@@ -1,12 +1,14 @@
 """Train a drafter on cleaned reports, and export it."""
 
 import logging
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import torch
+from msgspec.structs import replace
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 from torch import Tensor
@@ -14,14 +16,14 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
 from radassist.drafting.decoding import END, MAX_TOKENS
-from radassist.drafting.drafter import GRAPHS, TOKENIZER, slot_features, slot_vector
+from radassist.drafting.drafter import GRAPHS, TOKENIZER, Drafter, slot_features, slot_vector
 from radassist.errors import RadAssistError
 from radassist.language.cleaning import training_sentences
 from radassist.language.plan import slot_order
 from radassist.language.slots import Section, Slot
 from radassist.language.tags import TAGS
 from radassist.learning.example import Example
-from radassist.learning.export import export_onnx
+from radassist.learning.export import export_onnx, import_weights, read_weights, replace_weights
 from radassist.learning.networks.coattention import CoAttentionDrafter
 from radassist.learning.optimising import DEVICE, fit
 from radassist.learning.recipe import DrafterRecipe
@@ -120,8 +122,11 @@ class DrafterTraining:
         return self.word_loss(torch.cat(states), texts) + 0.3 * stop_loss
 
     def word_loss(self, state: Tensor, texts: list[str]) -> Tensor:
-        spelt = [[*self.tokenizer.encode(text).ids[: MAX_TOKENS - 1], END] for text in texts]
-        wanted = pad_sequence([torch.tensor(ids) for ids in spelt], True, PADDING).to(DEVICE)
+        """An empty text holds its sentence's place in the report, and teaches no words."""
+        encoded = (self.tokenizer.encode(text).ids[: MAX_TOKENS - 1] for text in texts)
+        spelt = [[*ids, END] if ids else [] for ids in encoded]
+        rows = [torch.tensor(ids, dtype=torch.long) for ids in spelt]
+        wanted = pad_sequence(rows, True, PADDING).to(DEVICE)
         token, total = wanted.new_full((len(texts),), END), state.new_zeros(())
         for place in range(wanted.shape[1]):
             going = wanted[:, place] != PADDING
@@ -129,7 +134,7 @@ class DrafterTraining:
             logits, state, _ = self.network.step(state[going], token[going])
             token = wanted[:, place]
             total = total + cross_entropy(logits, token, reduction="sum")
-        return total / sum(map(len, spelt))
+        return total / max(1, sum(map(len, spelt)))
 
     @torch.no_grad()
     def export(self, folder: Path, metadata: Mapping[str, str]) -> None:
@@ -151,6 +156,44 @@ class DrafterTraining:
         inputs = {"state": state.repeat(2, 1), "token": torch.tensor([END, END])}
         outputs, rows = ["logits", "next", "attention"], {"state": [0], "token": [0]}
         export_onnx(network.step, step, inputs, outputs, rows, metadata=metadata)
+        self.tokenizer.save(str(folder / TOKENIZER), pretty=False)
+
+
+class DrafterTuning(DrafterTraining):
+    """The same training, from a drafter's own weights and vocabulary."""
+
+    def __init__(
+        self,
+        recipe: DrafterRecipe,
+        examples: Sequence[Example],
+        seen: Seen,
+        drafter: Drafter,
+        min_patients: int,
+    ) -> None:
+        """No words are learned from a sentence that fewer than `min_patients` have."""
+        self.seen, self.start = seen, drafter.folder
+        self.features, self.tokenizer = drafter.features, drafter.tokenizer
+        cleaned, patients = [clean_report(example) for example in examples], defaultdict(set)
+        for example, report in zip(examples, cleaned, strict=True):
+            for _, text in report:
+                patients[text].add(example.patient)
+        self.reports = {
+            row: [(slot, text * (len(patients[text]) >= min_patients)) for slot, text in report]
+            for row, report in enumerate(cleaned)
+            if report
+        }
+        weights = read_weights(self.start / GRAPHS[-1])
+        vocabulary, width = weights["embed.weight"].shape
+        self.recipe = replace(recipe, width=width, hidden=weights["cell.weight_hh"].shape[1])
+        shape = seen.tokens.shape[1:]
+        self.network = CoAttentionDrafter(self.recipe, shape, len(self.features), vocabulary)
+        for part, name in zip(self.network.children(), GRAPHS, strict=True):
+            import_weights(part, self.start / name)
+        self.network.to(DEVICE)
+
+    def save(self, folder: Path) -> None:
+        for part, name in zip(self.network.children(), GRAPHS, strict=True):
+            replace_weights(part, self.start / name, folder / name)
         self.tokenizer.save(str(folder / TOKENIZER), pretty=False)
 
 

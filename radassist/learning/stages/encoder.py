@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from radassist.learning.metrics import mean_auroc
 from radassist.learning.networks.encoder import Encoder
 from radassist.learning.networks.tagger import Tagger
 from radassist.learning.optimising import DEVICE, descend, mixed_precision
+from radassist.learning.parallel import by_leader, start_alike
 from radassist.learning.pixels import read_pixels, stored_size
 from radassist.learning.recipe import EncoderRecipe
 from radassist.learning.targets import (
@@ -59,36 +61,45 @@ def tune_encoder(
     resumable = {"model": model, "average": average, "optimiser": optimiser}
     checkpoint, done = folder / "checkpoint.pt", 0
     if checkpoint.exists():
-        saved = torch.load(checkpoint, weights_only=True)
+        saved = torch.load(checkpoint, DEVICE, weights_only=True)
         done = saved["done"]
         for name, part in resumable.items():
             part.load_state_dict(saved[name])
 
     patch = model.encoder.patch
+
+    def loss_of(side: int, rows: list[int]) -> Tensor:
+        batch = [train[row] for row in rows]
+        grey, masks = augment(load(batch, side), box_masks(batch, side // patch).to(DEVICE))
+        logits, attention = model(grey)
+        loss = label_loss(logits + model.bias[source_of[rows]], labels[rows].to(DEVICE))
+        return loss + box_loss(attention, masks)
+
+    def finish_epoch(number: int, size: int) -> None:
+        scores = mean_auroc(val, predict(average, val, size))
+        log.info("encoder epoch %d at %d px: val AUROC %s", number, size, scores)
+        state = {name: part.state_dict() for name, part in resumable.items()}
+        torch.save(state | {"done": number}, folder / "checkpoint.partial")
+        (folder / "checkpoint.partial").replace(checkpoint)
+
     for epoch in range(done, len(recipe.epochs)):
         torch.manual_seed(seed + epoch)
+        start_alike(list(model.parameters()))
         size = round(recipe.size * recipe.epochs[epoch] / patch) * patch
         # Enlarging a small image costs time and shows nothing new.
-        batches = batches_by_size(np.minimum(sizes // patch * patch, size), recipe.batch)
+        sides = np.minimum(sizes // patch * patch, size)
+        batches = by_leader(partial(batches_by_size, sides, recipe.batch))
         model.train()
         losses = []
         for step, (side, rows) in enumerate(batches):
-            batch = [train[row] for row in rows]
-            grey, masks = augment(load(batch, side), box_masks(batch, side // patch).to(DEVICE))
-            logits, attention = model(grey)
-            loss = label_loss(logits + model.bias[source_of[rows]], labels[rows].to(DEVICE))
-            loss = loss + box_loss(attention, masks)
-            descend(optimiser, loss, (epoch + step / len(batches)) / len(recipe.epochs))
+            progress = (epoch + step / len(batches)) / len(recipe.epochs)
+            loss = descend(optimiser, partial(loss_of, side), rows, progress)
             average.update_parameters(model)
             losses.append(loss.item())
             if step % 100 == 99:
                 log.info("step %d of %d: loss %.3f", step + 1, len(batches), np.mean(losses[-100:]))
-        scores = mean_auroc(val, predict(average, val, size))
-        log.info("encoder epoch %d at %d px: val AUROC %s", epoch + 1, size, scores)
-        state = {name: part.state_dict() for name, part in resumable.items()}
-        torch.save(state | {"done": epoch + 1}, folder / "checkpoint.partial")
-        (folder / "checkpoint.partial").replace(checkpoint)
-    save_file(average.module.state_dict(), folder / "classifier.safetensors")
+        by_leader(partial(finish_epoch, epoch + 1, size))
+    by_leader(lambda: save_file(average.module.state_dict(), folder / "classifier.safetensors"))
 
 
 def parameter_groups(model: Classifier, recipe: EncoderRecipe) -> list[dict[str, object]]:

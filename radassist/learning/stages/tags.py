@@ -24,11 +24,18 @@ SIDE_WEIGHT = 0.5
 
 
 def train_tagger(
-    tagger: Tagger, recipe: HeadsRecipe, examples: Sequence[Example], tokens: Tokens
+    tagger: Tagger,
+    recipe: HeadsRecipe,
+    examples: Sequence[Example],
+    tokens: Tokens,
+    offsets: Tensor | None = None,
 ) -> None:
+    """`offsets` (sources, targets) start the sources' biases, for a head that is trained already."""
     labels = label_matrix(examples).to(DEVICE)
     source_of = torch.tensor([example.source for example in examples], device=DEVICE)
-    bias = nn.Parameter(prevalence_logits(labels, source_of))
+    bias = nn.Parameter(
+        prevalence_logits(labels, source_of) if offsets is None else offsets.to(DEVICE)
+    )
     side = math.isqrt(tokens.shape[1])
 
     def loss_of(rows: list[int]) -> Tensor:

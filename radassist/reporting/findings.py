@@ -44,7 +44,7 @@ def findings_as_reported(
 def _reported(finding: Finding, answer: State | None, said: Assessment | None) -> Finding:
     state = said.state if said else answer or finding.state
     # "The lungs are clear" in the reader's words must not let the model deny what it cannot see.
-    if finding.state is State.UNCHECKED and state is not State.PRESENT:
+    if finding.state is State.UNCHECKED and state is not State.PRESENT and answer is None:
         return finding
     finding = replace(finding, state=state, by_reader=answer is not None)
     if said is None or state is State.ABSENT:

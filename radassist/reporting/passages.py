@@ -6,7 +6,7 @@ restart.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from enum import StrEnum
 from functools import lru_cache
@@ -23,6 +23,8 @@ LEAST_LIKENESS = 0.5
 
 LINE = re.compile(r"[^\n]+")
 WORD = re.compile(r"\w+")
+QUESTION = re.compile(r"\?|^(?:is|are) there\b", re.IGNORECASE)
+"""One that has lost its question mark is still no statement."""
 _STATES = {Role.ASSERT: State.PRESENT, Role.CONFIRM: State.UNSURE, Role.DENY: State.ABSENT}
 
 
@@ -40,11 +42,15 @@ class Passage:
     start: int
     text: str
     origin: Origin = Origin.ADDED
-    source: Sentence | None = None
+    source: Sentence | None = field(default=None, hash=False)
 
     @property
     def end(self) -> int:
         return self.start + len(self.text)
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.start, self.end
 
     @property
     def untouched(self) -> Sentence | None:
@@ -56,7 +62,7 @@ class Passage:
         """None for a sentence of the reader's that is about no tag."""
         if self.untouched:
             return self.untouched.slot.role
-        if "?" in self.text:
+        if QUESTION.search(self.text):
             return Role.CONFIRM
         return next(iter(_read(self.text)), None)
 
@@ -71,7 +77,7 @@ class Passage:
 
     @property
     def assessments(self) -> tuple[Assessment, ...]:
-        """What it says of each tag, with the side. A tag that it denies in part is also there."""
+        """What it says of each tag, and where. It may deny on one side what it states on the other."""
         if sentence := self.untouched:
             slot = sentence.slot
             place = Assessment(

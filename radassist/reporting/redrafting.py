@@ -1,85 +1,154 @@
 """Bringing the model's sentences into a report without touching a word of the reader's."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
-from radassist.drafting.draft import Finding, Sentence
-from radassist.language.slots import Role
-from radassist.language.tags import State
+from radassist.drafting.draft import Draft, Sentence
+from radassist.language.lexicon import LUNG_TAGS
+from radassist.language.plan import plan_report
+from radassist.language.slots import Role, Section, Slot, Style, Topic
+from radassist.language.wording import plain_sentence
+from radassist.reporting.layout import Layout, same_subject
 from radassist.reporting.passages import Passage, match_passages
-from radassist.reporting.report import HEADING, Heading, Report
+from radassist.reporting.report import Report
 
 
-def findings_as_reported(
-    findings: Sequence[Finding], answers: Mapping[str, State], passages: Sequence[Passage]
-) -> tuple[Finding, ...]:
-    """The model's findings, overruled by the reader's answers, and both by what the text says.
+@dataclass(frozen=True)
+class Redrafted:
+    report: Report
+    written: tuple[Sentence, ...]
+    """Every sentence that the model has now put in it, oldest first."""
 
-    Deleting a question does not answer it: the finding stays unsure, and no redraft denies it.
+
+def bring_in(
+    report: Report, written: Sequence[Sentence], draft: Draft, answered: Collection[str] = ()
+) -> Redrafted:
+    """Put a whole draft beside the reader's words, in place of any earlier one.
+
+    What the reader has said is not repeated, and what they have found is not denied. A finding
+    that they have denied does come in: the checks before signing point to the contradiction.
     """
-    states = dict(answers) | {
-        tag: state
-        for role, state in (
-            (Role.DENY, State.ABSENT),
-            (Role.ASSERT, State.PRESENT),
-            (Role.CONFIRM, State.UNSURE),
-        )
-        for passage in passages
-        for tag in passage.tags(role)
-    }
-    return tuple(
-        finding
-        if finding.state is State.UNCHECKED and states.get(finding.tag) is not State.PRESENT
-        else replace(finding, state=states.get(finding.tag, finding.state))
-        for finding in findings
-    )
+    passages = match_passages(report, written)
+    theirs = [p for p in passages if not p.untouched or {*p.tags(Role.ASSERT)} & {*answered}]
+    found = _tags(theirs, Role.ASSERT) | _tags(theirs, Role.CONFIRM)
+
+    def wanted(slot: Slot) -> bool:
+        if slot.topic is Topic.FINDING:
+            return slot.tags[0] not in answered
+        if slot.role is Role.ROUTINE:
+            return not _tags(theirs, Role.DENY) and not found
+        return not any(_is_about(slot, tag) for tag in found)
+
+    fresh = [_unsaid(sentence, theirs) for sentence in draft.sentences if wanted(sentence.slot)]
+    stale = [passage for passage in passages if passage not in theirs]
+    return _apply(Layout(report, passages, stale), written, fresh, draft, in_place=False)
 
 
-def merge(
-    report: Report, written: Sequence[Sentence], old: Sequence[Sentence], new: Sequence[Sentence]
-) -> Report:
-    """Apply the change from one set of drafted sentences to another.
+def follow_findings(
+    report: Report, written: Sequence[Sentence], old: Draft, new: Draft, tags: Collection[str]
+) -> Redrafted:
+    """Rewrite the untouched sentences about `tags`, and those that their change bears on.
 
-    Only untouched sentences are removed, and one that the reader deleted is not put back.
+    `old` has the findings as they were reported, and `new` the model's words for them now.
     """
-    old_slots = {sentence.slot for sentence in old}
-    dropped = old_slots - {sentence.slot for sentence in new}
-    known = [*written, *new]
-    # Insert first: a new sentence then takes the place of the one that it replaces.
-    for index, sentence in enumerate(new):
-        if sentence.slot not in old_slots:
-            report = _insert(report, known, sentence, following=new[index + 1 :])
-    for passage in reversed(match_passages(report, known)):
-        if passage.untouched and passage.untouched.slot in dropped:
-            report = _remove(report, passage)
-    return report
+    passages = match_passages(report, written)
+    before, after = _plan(old), {sentence.slot for sentence in new.sentences}
+
+    def affected(slot: Slot) -> bool:
+        if any(_is_about(slot, tag) for tag in tags):
+            return True
+        changed = (slot in before) != (slot in after)
+        return slot.topic is not Topic.FINDING and (changed or slot.topic is Topic.SUMMARY)
+
+    slots = {p: p.untouched.slot for p in passages if p.untouched}
+    stale = [p for p, slot in slots.items() if affected(slot) and slot not in after]
+    fresh = []
+    for sentence in new.sentences:
+        slot = sentence.slot
+        if slot in slots.values():
+            continue
+        if not _withdrawn(slot, before, written, slots.values()):
+            if affected(slot) or any(same_subject(slot, slots[p]) for p in stale):
+                fresh.append(sentence)
+        elif slot.topic in (Topic.FINDING, Topic.NEGATIVES):
+            fresh.append(_only(sentence, tags))
+    theirs = [passage for passage in passages if not passage.untouched]
+    unsaid = [_unsaid(sentence, theirs) for sentence in fresh if sentence]
+    return _apply(Layout(report, passages, stale), written, unsaid, new, in_place=True)
 
 
-def _insert(
-    report: Report, known: Sequence[Sentence], sentence: Sentence, following: Sequence[Sentence]
-) -> Report:
-    """On a line of its own, before the next sentence of the plan or else at the section's end."""
-    text, heading = report.text, Heading(sentence.slot.section)
-    passages = [p for p in match_passages(report, known) if p.heading is heading]
-    if any(passage.text == sentence.text for passage in passages):
-        return report
-    later = {other.slot for other in following}
-    if successor := next((p for p in passages if p.source and p.source.slot in later), None):
-        line = text.rfind("\n", 0, successor.start) + 1
-        start = successor.start if HEADING.match(text, line) else line
-        return Report(f"{text[:start]}{sentence.text}\n{text[start:]}")
-    if passages:
-        end = passages[-1].end
-        return Report(f"{text[:end]}\n{sentence.text}{text[end:]}")
-    body = next((body for body in report.bodies() if body.heading is heading), None)
-    if body is None:
-        return Report(f"{text}\n\n{heading.upper()}:\n{sentence.text}")
-    gap = "\n\n" if body.end < len(text) else ""
-    return Report(f"{text[: body.end].rstrip()}\n{sentence.text}{gap}{text[body.end :]}")
+def restyle(report: Report, written: Sequence[Sentence], old: Draft, new: Draft) -> Redrafted:
+    """Lay the untouched findings out again. What is stated or asked keeps its words."""
+    passages, before = match_passages(report, written), _plan(old)
+    theirs = [passage for passage in passages if not passage.untouched]
+    ours = {p: p.untouched for p in passages if p.untouched and p.heading == Section.FINDINGS}
+    standing = [sentence.slot for sentence in ours.values()]
+    fresh: list[Sentence | None] = []
+    for sentence in (s for s in new.sentences if s.slot.section is Section.FINDINGS):
+        if sentence.slot.topic is Topic.FINDING:
+            fresh += [own for own in ours.values() if same_subject(own.slot, sentence.slot)]
+        elif not _withdrawn(sentence.slot, before, written, standing):
+            fresh.append(_unsaid(sentence, theirs))
+    stale = [p for p, own in ours.items() if own in fresh or own.slot.topic is not Topic.FINDING]
+    return _apply(Layout(report, passages, stale), written, fresh, new, in_place=False)
 
 
-def _remove(report: Report, passage: Passage) -> Report:
-    before, after = report.text[: passage.start], report.text[passage.end :].lstrip(" ")
-    if before.endswith("\n") and after[:1] in ("\n", ""):
-        before = before[:-1]
-    return Report(before + after)
+def _apply(
+    layout: Layout,
+    written: Sequence[Sentence],
+    candidates: Sequence[Sentence | None],
+    draft: Draft,
+    *,
+    in_place: bool,
+) -> Redrafted:
+    fresh = [sentence for sentence in candidates if sentence]
+    plan = [sentence.slot for sentence in draft.sentences]
+    for sentence in fresh:
+        if not (in_place and layout.substitute(sentence)):
+            index = next(n for n, slot in enumerate(plan) if same_subject(slot, sentence.slot))
+            layout.insert(sentence, plan[index + 1 :], by_organ=draft.style is Style.STRUCTURED)
+    return Redrafted(layout.report, (*(s for s in written if s not in fresh), *fresh))
+
+
+def _plan(draft: Draft) -> list[Slot]:
+    return plan_report(draft.findings, anteroposterior=draft.anteroposterior, style=draft.style)
+
+
+def _is_about(slot: Slot, tag: str) -> bool:
+    """Clear lungs also speak of a lung finding that the model has not checked."""
+    return tag in slot.tags or (slot.topic is Topic.LUNGS and tag in LUNG_TAGS)
+
+
+def _withdrawn(
+    slot: Slot, plan: Sequence[Slot], written: Sequence[Sentence], standing: Collection[Slot]
+) -> bool:
+    """Whether the reader has deleted or edited the model's sentence on this subject."""
+
+    def among(slots: Collection[Slot]) -> bool:
+        return any(same_subject(slot, other) for other in slots)
+
+    return among(plan) and among([s.slot for s in written]) and not among(standing)
+
+
+def _tags(passages: Sequence[Passage], role: Role) -> set[str]:
+    return {tag for passage in passages for tag in passage.tags(role)}
+
+
+def _unsaid(sentence: Sentence, theirs: Sequence[Passage]) -> Sentence | None:
+    """As much of it as the reader has not already said in that section."""
+    slot = sentence.slot
+    own = [passage for passage in theirs if passage.heading == slot.section]
+    if slot.topic is Topic.SUMMARY:
+        return None if own else sentence
+    said = _tags(own, Role.DENY if slot.role is Role.DENY else Role.ASSERT)
+    return _only(sentence, {*slot.tags} - said) if slot.tags else sentence
+
+
+def _only(sentence: Sentence, tags: Collection[str]) -> Sentence | None:
+    """A list of negatives can be cut short. Any other sentence stays whole or goes."""
+    slot = replace(sentence.slot, tags=tuple(tag for tag in sentence.slot.tags if tag in tags))
+    if not slot.tags:
+        return None
+    if slot == sentence.slot or slot.topic is not Topic.NEGATIVES:
+        return sentence
+    return Sentence(text=plain_sentence(slot), slot=slot, plain=True)

@@ -60,6 +60,13 @@ class Report:
         for match, end in zip(headings, ends[1:], strict=True):
             yield Body(Heading(match[1].lower()), match.end(), end)
 
+    def end_of(self, body: Body) -> int:
+        """Where the next words of a section would be typed."""
+        text = self.text[body.start : body.end]
+        if not text.strip() and text.startswith("\n") and body.heading in INTERPRETATION:
+            return body.start + 1 if text != "\n" or body.end == len(self.text) else body.start
+        return body.start + len(text.rstrip("\n"))
+
     def section(self, heading: Heading) -> str:
         texts = (self.text[b.start : b.end].strip() for b in self.bodies() if b.heading is heading)
         return "\n".join(filter(None, texts))

@@ -1,89 +1,121 @@
 """One study, from opening it to signing its report."""
 
-import time
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
 
-from radassist.drafting.draft import Draft, Finding, Sentence, Status
+from radassist.drafting.draft import Correction, Draft, Finding
 from radassist.errors import RadAssistError
 from radassist.imaging.study import Study
-from radassist.language.slots import Role
-from radassist.language.tags import State
-from radassist.records.entries import SignedReport, Work
-from radassist.reporting.checks import OpenItems, open_items
+from radassist.records.audit import Action, audit
+from radassist.records.entries import DrawnBox, SignedReport, Work
+from radassist.reporting.calls import Call
+from radassist.reporting.checks import OpenItem, open_items, unfinished
+from radassist.reporting.editing import insert_at
 from radassist.reporting.passages import Passage, match_passages
-from radassist.reporting.redrafting import findings_as_reported, merge
-from radassist.reporting.report import INTERPRETATION, Report
+from radassist.reporting.report import Heading, Report
+from radassist.workflow.assistant import Assistant
+from radassist.workflow.completion import Completion
 from radassist.workflow.events import Event
 from radassist.workflow.images import StudyImages
-from radassist.workflow.inspection import Inspection, inspect_finding, inspect_passage
+from radassist.workflow.inspection import Inspection, inspect_finding, inspect_passage, passages_at
 from radassist.workflow.jobs import Jobs
+from radassist.workflow.manuscript import Manuscript
 from radassist.workflow.services import Services
+from radassist.workflow.signing import Signatures, require_review
+from radassist.workflow.writing import Writing
 
 
 class Reading:
-    """Workers report to the reading that asked, and a closed reading tells nobody anything."""
+    """Joins the parts. Workers report to the reading that asked, and a closed one tells nobody."""
 
     def __init__(self, study: Study, services: Services) -> None:
-        self.study = study
-        self._services, self._records = services, services.records
-        self._jobs = Jobs(services.post)
-
+        self.study, self._services, self._jobs = study, services, Jobs(services.post)
         self.report_changed = Event[()]()
+        """Or anything else that `save` would store."""
         self.state_changed = Event[()]()
-        """Of the draft, `drafting`, `problem` or the signature."""
+        """Of the study, the draft, `drafting`, `problem` or the signatures."""
         self.inspection_changed = Event[()]()
         self.stored = Event[()]()
+        self.recorded = Event[()]()
+        """After a signature, an addendum or a retraction."""
+        self.sign_finished = Event[()]()
+        """After the report's own signature: the reader is done with the study."""
 
-        self.signed = self._records.reports.signed(study.key)
-        self.draft = self.signed.draft if self.signed else self._records.draft(study.key)
-        work = (
-            self.signed or self._records.reports.work(study.key) or Work(report=Report.blank(study))
-        )
-        self.report, self._written, self._answers = work.report, work.written, work.answers
-        self.passages = match_passages(self.report, self._written)
-        self._clock_zero = time.monotonic() - work.seconds
-        self._begun = work.seconds > 0
-        self.unsaved = False
-        self.drafting = False
-        self.problem: str | None = None
-        """Why the model's last task failed."""
         self.inspection = Inspection()
         self.images = StudyImages(study, services, self._jobs)
+        self.signatures = Signatures(study.key, services)
+        work = self.signed or services.records.reports.work(study.key)
+        self.manuscript = Manuscript(work or Work(report=Report.blank(study)), begun=bool(work))
+        self.assistant = Assistant(study, self.manuscript, services)
+        self.writing = Writing(self.manuscript, self.assistant, self.signatures, services)
+        self.completion = Completion(self.assistant, self.manuscript, services)
+        self.manuscript.changed.connect(self.report_changed.emit)
+        self.assistant.changed.connect(self.state_changed.emit)
+        self.assistant.stored.connect(self.stored.emit)
+        if not self.signed:
+            self.assistant.start()
+        try:
+            audit(services.records.database, Action.OPENED, study.key, self._reader)
+        except RadAssistError as error:
+            self.assistant.problem = str(error)
 
-        if self.signed:
-            return
-        if self.draft and self.draft.status is Status.DRAFTED:
-            self._bring_in(self.draft)
-        else:
-            self.drafting = True
-            self._jobs.start(
-                services.model_worker,
-                lambda: services.model.draft(study),
-                self._drafted,
-                self._fail,
-            )
+    @property
+    def report(self) -> Report:
+        return self.manuscript.work.report
+
+    @property
+    def passages(self) -> tuple[Passage, ...]:
+        return self.manuscript.passages
+
+    @property
+    def boxes(self) -> Mapping[str, DrawnBox]:
+        return self.manuscript.work.boxes
+
+    @property
+    def signed(self) -> SignedReport | None:
+        return self.signatures.signed
+
+    @property
+    def draft(self) -> Draft | None:
+        return self.signed.draft if self.signed else self.assistant.draft
+
+    @property
+    def draft_hidden(self) -> bool:
+        return not self.signed and self.assistant.hidden
 
     @property
     def findings(self) -> tuple[Finding, ...]:
-        """As the model found them."""
-        return self.draft.findings if self.draft else ()
+        """As the model found them. None while the draft is hidden."""
+        return self.draft.findings if self.draft and not self.draft_hidden else ()
 
     @property
-    def questions(self) -> list[Passage]:
-        """The model's questions that `answer` can settle."""
-        return [p for p in self.passages if p.untouched and p.role is Role.CONFIRM]
+    def drafting(self) -> bool:
+        return self.assistant.busy
 
     @property
-    def open_items(self) -> tuple[str, ...]:
-        return open_items(self.report, self.passages)
+    def problem(self) -> str | None:
+        return self.assistant.problem
 
-    def passage_at(self, position: int) -> Passage | None:
-        return next((p for p in self.passages if p.start <= position <= p.end), None)
+    @property
+    def unsaved(self) -> bool:
+        return self.manuscript.unsaved or self.signatures.unsaved
+
+    @property
+    def open_items(self) -> tuple[OpenItem, ...]:
+        """Of the report or, once that is signed, of the addendum."""
+        work, seen = self.manuscript.work, self.signatures.images_covered or 0
+        unseen = (n for n in range(seen, len(self.study.images)) if n not in work.viewed)
+        images = [OpenItem(f"Not viewed: image {index + 1}") for index in unseen]
+        if self.signed:
+            addendum = Report(self.signatures.addendum)
+            left = unfinished(addendum, match_passages(addendum, ()))
+            return (*(OpenItem(item.text) for item in left), *images)
+        asked = [s for s in work.written if s.confirm and s.slot.tags[0] not in work.answers]
+        critical = self._services.settings.critical_results
+        return (*open_items(self.report, self.passages, asked=asked, critical=critical), *images)
 
     def inspect_text(self, position: int) -> None:
-        passage = self.passage_at(position)
+        self.writing.cursor, passage = position, self.manuscript.passage_at(position)
         self._inspect(inspect_passage(passage, self.findings) if passage else Inspection())
 
     def inspect_tag(self, tag: str) -> None:
@@ -92,110 +124,107 @@ class Reading:
     def inspect_nothing(self) -> None:
         self._inspect(Inspection())
 
-    def edit(self, text: str) -> None:
-        """Take the reader's text. `save` stores it."""
-        self._require_unsigned()
-        if text != self.report.text:
-            self._begun = True
-            self._set_report(Report(text))
+    def select_passages_at(self, image: int, x: float, y: float) -> list[Passage]:
+        """Go to the sentence about this place. Asked again, go to the next one about it."""
+        found = passages_at(self.passages, self.findings, image, x, y)
+        here = self.manuscript.passage_at(self.writing.cursor)
+        if found:
+            again = here in found and self.inspection == inspect_passage(here, self.findings)
+            passage = found[(found.index(here) + 1) % len(found) if here and again else 0]
+            self.writing.moved.emit(passage.end, passage.end)
+            self.inspect_text(passage.end)
+        return found
 
-    def answer(self, question: Passage, *, present: bool) -> None:
-        """Have the model reword the untouched sentences that depend on the answer."""
-        self._require_unsigned()
-        draft, asked = self.draft, question.untouched
-        if self.drafting or draft is None or asked is None:
-            return
-        before = findings_as_reported(draft.findings, self._answers, self.passages)
-        state = State.PRESENT if present else State.ABSENT
-        after = [replace(f, state=state) if f.tag in asked.slot.tags else f for f in before]
+    def mark_viewed(self, image: int) -> None:
+        self.manuscript.note_viewed(image)
 
-        def revise() -> tuple[Draft, Draft]:
-            model = self._services.model
-            old = model.revise(self.study, draft, before)
-            return old, model.revise(self.study, old, after)
+    def set_box(self, tag: str, image: int, box: tuple[float, float, float, float] | None) -> None:
+        self.writing.set_box(tag, box and DrawnBox(image, box))
+        self.inspection_changed.emit()
 
-        def revised(drafts: tuple[Draft, Draft]) -> None:
-            self._begun = True
-            self._answers = self._answers | dict.fromkeys(asked.slot.tags, state)
-            self._merge((*drafts[0].sentences, asked), drafts[1].sentences)
-            self._set_state(drafting=False)
+    def insert_text(self, text: str, heading: Heading | None = None) -> None:
+        """At the cursor, or at the end of a section. Once signed, at the end of the addendum."""
+        if self.signed:
+            addendum = self.signatures.addendum
+            self.edit_addendum(insert_at(Report(addendum), len(addendum), text)[0].text)
+        else:
+            self.writing.insert(text, heading)
 
-        self._set_state(drafting=True)
-        self._jobs.start(self._services.model_worker, revise, revised, self._fail)
+    def edit_addendum(self, text: str) -> None:
+        if self.signed and text != self.signatures.addendum:
+            self.signatures.write_addendum(text)
+            self.report_changed.emit()
+
+    def reveal(self) -> None:
+        if not self.signed:
+            self.assistant.reveal()
+
+    def redraft(self, corrections: Mapping[int, Correction], force: bool = False) -> None:
+        if not self.signed:
+            self.assistant.redraft(corrections, force=force)
+
+    def update_study(self, study: Study) -> None:
+        """A late image. Only a report that the reader has not begun is drafted again."""
+        self.study = self.assistant.study = study
+        self.images.update(study)
+        if not self.signed:
+            self.assistant.refresh()
+        self.state_changed.emit()
 
     def save(self) -> None:
-        if self.unsaved:
-            self._records.reports.save_work(self.study.key, self._work())
-            self.unsaved = False
+        if self.manuscript.unsaved:
+            self._services.records.reports.save_work(self.study.key, self.manuscript.timed)
+            self.manuscript.unsaved = False
             self.stored.emit()
+        if self.signatures.unsaved:
+            self.signatures.save()
 
-    def sign(self, reader: str, *, despite: Sequence[str] = ()) -> None:
-        """Each open item must be named in `despite`, which shows that the reader has seen it."""
-        self._require_unsigned()
+    def sign(self, *, despite: Collection[OpenItem] = (), calls: Sequence[Call] = ()) -> None:
+        """The report or, once that is signed, the addendum. `OpenItems` says what it needs."""
+        following, signatures = bool(self.signed), self.signatures
+        text = Report(signatures.addendum) if following else self.report
         if self.drafting:
             raise RadAssistError("The model is still writing. Sign when it has finished.")
-        if not any(self.report.section(heading) for heading in INTERPRETATION):
-            raise RadAssistError("There is nothing to sign: write the findings or an impression.")
-        if not set(self.open_items) <= set(despite):
-            raise OpenItems(self.open_items)
-        signed = SignedReport(
-            **vars(self._work()),
-            reader=reader,
-            signed_at=datetime.now(UTC),
-            draft=self.draft,
-        )
-        self._records.reports.sign(self.study.key, signed)
-        self.signed, self.unsaved = signed, False
-        self._set_state(drafting=False)
-        self.stored.emit()
+        if not (text.text.strip() if following else self.passages):
+            what = "an addendum" if following else "the findings or an impression"
+            raise RadAssistError(f"There is nothing to sign: write {what}.")
+        made = require_review(self.open_items, despite, signatures.results_in(text), calls)
+        if following:
+            signatures.sign_addendum(self.study, self._reader, made)
+        else:
+            signatures.sign(self.study, self.manuscript.timed, self.draft, self._reader, made)
+            self.manuscript.unsaved = False
+        self._announce()
+        if not following:
+            self.sign_finished.emit()
+
+    def retract(self, reason: str) -> None:
+        """The study is then to be reported afresh."""
+        self.signatures.retract(reason, self._reader)
+        viewed = self.manuscript.work.viewed
+        self.manuscript.start_over(Work(report=Report.blank(self.study), viewed=viewed))
+        self.assistant.start()
+        self._announce()
 
     def close(self) -> None:
         """Unsaved text is dropped: `save` first."""
         self._jobs.cancel()
-        events = (self.report_changed, self.state_changed, self.inspection_changed, self.stored)
-        for event in (*events, self.images.changed):
-            event.clear()
+        self.assistant.stop()
+        self.completion.stop()
+        parts = (self, self.images, self.writing, self.completion)
+        for event in (value for part in parts for value in vars(part).values()):
+            if isinstance(event, Event):
+                event.clear()
 
-    def _drafted(self, draft: Draft) -> None:
-        self._records.save_draft(self.study.key, draft)
-        self.draft = draft
-        self._bring_in(draft)
-        self._set_state(drafting=False)
-        self.stored.emit()
+    @property
+    def _reader(self) -> str:
+        return self._services.settings.reader_name
 
-    def _bring_in(self, draft: Draft) -> None:
-        if draft.sentences and not self._written:
-            self._merge((), draft.sentences)
-
-    def _merge(self, old: Sequence[Sentence], new: Sequence[Sentence]) -> None:
-        report = merge(self.report, self._written, old, new)
-        self._written += tuple(sentence for sentence in new if sentence not in self._written)
-        self._set_report(report)
-
-    def _set_report(self, report: Report) -> None:
-        self.report, self.passages = report, match_passages(report, self._written)
-        # A study that was only looked at stays new.
-        self.unsaved = self._begun
-        self.report_changed.emit()
-
-    def _set_state(self, *, drafting: bool, problem: str | None = None) -> None:
-        self.drafting, self.problem = drafting, problem
-        self.state_changed.emit()
-
-    def _fail(self, problem: str) -> None:
-        self._set_state(drafting=False, problem=problem)
+    def _announce(self) -> None:
+        for event in (self.state_changed, self.stored, self.recorded):
+            event.emit()
 
     def _inspect(self, inspection: Inspection) -> None:
         if inspection != self.inspection:
             self.inspection = inspection
             self.inspection_changed.emit()
-
-    def _work(self) -> Work:
-        seconds = time.monotonic() - self._clock_zero
-        return Work(
-            report=self.report, written=self._written, answers=self._answers, seconds=seconds
-        )
-
-    def _require_unsigned(self) -> None:
-        if self.signed:
-            raise RadAssistError("A signed report cannot change.")

@@ -1,0 +1,61 @@
+"""The report being written, with what the reader has decided along the way."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+
+from radassist.language.slots import Style
+from radassist.language.tags import State
+from radassist.records.entries import Work
+from radassist.reporting.passages import Passage, match_passages
+from radassist.reporting.report import Report
+from radassist.workflow.events import Event
+
+
+class Manuscript:
+    def __init__(self, work: Work, *, begun: bool) -> None:
+        self.changed = Event[()]()
+        self.start_over(work, begun=begun)
+
+    def start_over(self, work: Work, *, begun: bool = False) -> None:
+        self.begun = begun
+        """A study that was only looked at stays new, and nothing is stored for it."""
+        self._clock_zero = time.monotonic() - work.seconds
+        self._decided: dict[Report, tuple[Mapping[str, State], Style | None]] = {}
+        self._keep(work)
+        self.unsaved = False
+        self.changed.emit()
+
+    @property
+    def timed(self) -> Work:
+        return replace(self.work, seconds=time.monotonic() - self._clock_zero)
+
+    def passage_at(self, position: int) -> Passage | None:
+        return next((p for p in self.passages if p.start <= position <= p.end), None)
+
+    def type(self, report: Report) -> None:
+        """Undo and redo arrive as text, and bring back what was decided when it read so."""
+        answers, style = self._decided.get(report, (self.work.answers, self.work.style))
+        self.begun = True
+        self.update(replace(self.work, report=report, answers=dict(answers), style=style))
+
+    def decide(self, work: Work) -> None:
+        """A step of the reader's that may change more than the text."""
+        for step in (self.work, work):
+            if step.style:
+                self._decided[step.report] = step.answers, step.style
+        self.begun = True
+        self.update(work)
+
+    def update(self, work: Work) -> None:
+        """A change that does not by itself begin the report."""
+        self._keep(work)
+        self.unsaved = self.begun
+        self.changed.emit()
+
+    def note_viewed(self, image: int) -> None:
+        """Stored with the next change: looking is no reason to write to the disk."""
+        self.work = replace(self.work, viewed=self.work.viewed | {image})
+
+    def _keep(self, work: Work) -> None:
+        self.work, self.passages = work, match_passages(work.report, work.written)

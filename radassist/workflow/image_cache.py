@@ -2,6 +2,7 @@
 
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
+from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,28 +22,49 @@ class LoadedImage:
 
 
 class ImageCache:
-    """For the thread that owns the models. A header's fingerprint tells a changed file apart."""
+    """Safe to use from any thread. A header's fingerprint tells a replaced file apart."""
 
     def __init__(self, workers: Executor) -> None:
         self._workers = workers
+        self._lock = Lock()
         self._kept: dict[ImageHeader, Future[LoadedImage]] = {}
+        self._ahead: list[Future[LoadedImage]] = []
 
-    def load(self, header: ImageHeader) -> Future[LoadedImage]:
-        """A failure is not kept: the disc may be back by the next try."""
-        future = self._kept.pop(header, None)
-        if future is None or future.cancelled() or (future.done() and future.exception()):
-            future = self._workers.submit(load_image, header)
-        self._kept[header] = future
-        if len(self._kept) > IMAGES_KEPT:
-            del self._kept[next(iter(self._kept))]
-        return future
+    def ready(self, header: ImageHeader) -> bool:
+        """Whether `load` would return at once."""
+        kept = self._kept.get(header)
+        return kept is not None and kept.done() and not kept.exception()
+
+    def load(self, header: ImageHeader) -> LoadedImage:
+        """Waits for a load that is under way. A failed one is tried again: the disc may be back."""
+        with self._lock:
+            kept = self._kept.pop(header, None)
+            if kept and kept.done() and kept.exception():
+                kept = None
+            future = self._kept[header] = kept or Future()
+            if len(self._kept) > IMAGES_KEPT:
+                del self._kept[next(iter(self._kept))]
+        if not kept:
+            try:
+                future.set_result(load_image(header))
+            except Exception as error:
+                future.set_exception(error)
+        return future.result()
 
     def preload(self, study: Study) -> None:
-        for header in study.images[: IMAGES_KEPT // 2]:
-            self.load(header)
+        """In place of the study that was last asked for, if its turn has not come yet."""
+        self._cancel_preloading()
+        headers = study.images[: IMAGES_KEPT // 2]
+        self._ahead = [self._workers.submit(self.load, header) for header in headers]
 
     def clear(self) -> None:
-        self._kept.clear()
+        self._cancel_preloading()
+        with self._lock:
+            self._kept.clear()
+
+    def _cancel_preloading(self) -> None:
+        while self._ahead:
+            self._ahead.pop().cancel()
 
 
 def load_image(header: ImageHeader) -> LoadedImage:

@@ -5,21 +5,34 @@ import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date, time
+from functools import cache
 from typing import Any
 
 from pydicom import Dataset
+from pydicom.tag import BaseTag, Tag
 from pydicom.valuerep import DA, TM
 
 # pydicom's remarks on sloppy headers quote their values, which may identify a patient.
 warnings.filterwarnings("ignore", module=r"pydicom(\.|$)")
 
+NO_ITEM = Dataset()
+
+
+@cache
+def find_tag(key: str | int) -> BaseTag:
+    return Tag(key)
+
 
 def values(dataset: Dataset, key: str | int) -> list[Any]:
+    tag = find_tag(key)
+    # Listing asks for dozens of absent attributes a file, and this is the quickest way to tell.
+    if tag not in dataset.keys():  # noqa: SIM118
+        return []
     try:
-        value = dataset[key].value if key in dataset else None
+        value = dataset[tag].value
     except Exception:  # pydicom parses a value on first use, and can fail in any way.
         return []
-    if isinstance(value, Sequence) and not isinstance(value, str | bytes):
+    if not isinstance(value, str | bytes) and isinstance(value, Sequence):
         return list(value)
     return [] if value is None else [value]
 
@@ -58,12 +71,20 @@ def integer(dataset: Dataset, key: str | int, default: int = 0) -> int:
 
 def first_item(dataset: Dataset, keyword: str) -> Dataset:
     """Of a sequence; empty where there is none."""
-    return next((item for item in values(dataset, keyword) if isinstance(item, Dataset)), Dataset())
+    return next((item for item in values(dataset, keyword) if isinstance(item, Dataset)), NO_ITEM)
+
+
+def find_for_first_frame(dataset: Dataset, macro: str) -> Dataset:
+    """PS3.3 C.7.6.16: a multi-frame image may keep its attributes in functional groups."""
+    for groups in ("PerFrameFunctionalGroupsSequence", "SharedFunctionalGroupsSequence"):
+        if item := first_item(first_item(dataset, groups), macro):
+            return item
+    return dataset
 
 
 def meaning(dataset: Dataset, keyword: str) -> str:
     """Of a code sequence."""
-    return text(first_item(dataset, keyword), "CodeMeaning") if keyword in dataset else ""
+    return text(first_item(dataset, keyword), "CodeMeaning")
 
 
 def day(dataset: Dataset, keyword: str) -> date | None:

@@ -1,12 +1,11 @@
 """One file's header, read as a study of one image."""
 
 import re
+from io import BufferedReader
 from pathlib import Path
 
-import pydicom
 from pydicom import Dataset
-from pydicom.dataelem import RawDataElement
-from pydicom.uid import UID, DeflatedExplicitVRLittleEndian, MediaStorageDirectoryStorage
+from pydicom.uid import UID, MediaStorageDirectoryStorage
 
 from radassist.imaging.attributes import (
     code,
@@ -19,19 +18,19 @@ from radassist.imaging.attributes import (
     time_of_day,
 )
 from radassist.imaging.files import (
-    CUT_SHORT,
     BadContent,
     Format,
     NotAnImage,
+    check_bytes,
     detect_format,
     hash_content,
     reading,
 )
-from radassist.imaging.pictures import open_picture
+from radassist.imaging.parsing import DicomFile
+from radassist.imaging.pictures import measure_picture
+from radassist.imaging.sources import Source, locate
 from radassist.imaging.study import Code, ImageHeader, Patient, Priority, Study, digest
 
-UNDEFINED_LENGTH = 0xFFFFFFFF
-UNDECODED_BYTE = re.compile(r"[\ud800-\udfff]")
 DAYS_PER_YEAR = 365.25
 YEARS_PER_UNIT = {"": 1, "Y": 1, "M": 1 / 12, "W": 7 / DAYS_PER_YEAR, "D": 1 / DAYS_PER_YEAR}
 HUMAN = re.compile(r"homo.?sapiens|human", re.IGNORECASE)
@@ -52,41 +51,36 @@ INSTANCE_ATTRIBUTES = (
 
 def read_header(path: Path) -> Study:
     with reading(path):
-        if detect_format(path) is Format.PICTURE:
-            study = describe_picture(path)
-        else:
-            study = describe_dicom(path, pydicom.dcmread(path, force=True, stop_before_pixels=True))
-        if UNDECODED_BYTE.search(str(path)):
-            raise BadContent("its path is not valid text, so it cannot be recorded: rename it")
-        return study
+        source = locate(path)
+        with source.open() as stream:
+            return describe_source(source, stream, detect_format(stream))
 
 
-def read_whole(path: Path) -> Dataset:
-    """A DICOM file, once its pixel data is known to be there. That is read on first use."""
-    dataset = pydicom.dcmread(path, force=True, defer_size="64 KB")
-    # pydicom drops all that it has read when compressed data ends early.
-    if "Rows" not in dataset:
-        raise BadContent(CUT_SHORT)
-    pixels = dataset.get_item("PixelData", keep_deferred=True)
-    if not isinstance(pixels, RawDataElement) or pixels.length == 0:
-        raise BadContent("it has no pixel data")
-    deflated = text(dataset.file_meta, "TransferSyntaxUID") == DeflatedExplicitVRLittleEndian
-    measurable = not deflated and pixels.length != UNDEFINED_LENGTH
-    if measurable and pixels.value_tell + pixels.length > path.stat().st_size:
-        raise BadContent(f"{CUT_SHORT}: part of its pixel data is missing")
-    return dataset
+def describe_source(source: Source, stream: BufferedReader, kind: Format) -> Study:
+    if kind is Format.ZIP:
+        raise BadContent(f"it is a ZIP: name an image in it, as in {source.path.name}/NAME")
+    if kind is Format.PICTURE:
+        return describe_picture(source, stream)
+    dataset = DicomFile(stream).dataset
+    return describe_study(dataset, describe_image(source, stream, dataset))
 
 
-def describe_picture(path: Path) -> Study:
-    with open_picture(path) as picture:
-        frames = getattr(picture, "n_frames", 1)
-    image = ImageHeader(str(path), frames=frames, fingerprint=hash_content(path))
-    return Study(uid="", accession=path.name, patient=Patient(), images=(image,))
+def describe_picture(source: Source, stream: BufferedReader) -> Study:
+    check_bytes(source.size)
+    rows, columns, frames = measure_picture(stream)
+    image = ImageHeader(
+        str(source.path),
+        rows=rows,
+        columns=columns,
+        frames=frames,
+        fingerprint=hash_content(stream),
+    )
+    return Study(uid="", accession=source.path.name, patient=Patient(), images=(image,))
 
 
-def describe_dicom(path: Path, dataset: Dataset) -> Study:
+def describe_study(dataset: Dataset, image: ImageHeader) -> Study:
     return Study(
-        images=(describe_image(path, dataset),),
+        images=(image,),
         uid=text(dataset, "StudyInstanceUID"),
         accession=text(dataset, "AccessionNumber"),
         patient=Patient(
@@ -116,7 +110,7 @@ def describe_dicom(path: Path, dataset: Dataset) -> Study:
     )
 
 
-def describe_image(path: Path, dataset: Dataset) -> ImageHeader:
+def describe_image(source: Source, stream: BufferedReader, dataset: Dataset) -> ImageHeader:
     sop_class = read_image_class(dataset)
     orientation = [direction.upper() for direction in texts(dataset, "PatientOrientation")]
     descriptions = (
@@ -128,7 +122,7 @@ def describe_image(path: Path, dataset: Dataset) -> ImageHeader:
         )
     )
     return ImageHeader(
-        path=str(path),
+        path=str(source.path),
         instance_uid=text(dataset, "SOPInstanceUID"),
         series_uid=text(dataset, "SeriesInstanceUID"),
         class_uid=str(sop_class),
@@ -143,7 +137,10 @@ def describe_image(path: Path, dataset: Dataset) -> ImageHeader:
         for_processing=code(dataset, "PresentationIntentType") == "FOR PROCESSING"
         or sop_class.name.endswith("For Processing"),
         frames=max(1, integer(dataset, "NumberOfFrames")),
-        fingerprint=fingerprint_dicom(path, dataset),
+        fingerprint=identify_instance(dataset) or hash_content(stream),
+        burned_in=code(dataset, "BurnedInAnnotation") == "YES",
+        rows=integer(dataset, "Rows"),
+        columns=integer(dataset, "Columns"),
     )
 
 
@@ -165,10 +162,11 @@ def read_image_class(dataset: Dataset) -> UID:
     return sop_class
 
 
-def fingerprint_dicom(path: Path, dataset: Dataset) -> str:
+def identify_instance(dataset: Dataset) -> str | None:
+    """The same for every copy, in any transfer syntax. None where the UIDs are missing."""
     if text(dataset, "SOPInstanceUID") and text(dataset, "StudyInstanceUID"):
         return digest(*(text(dataset, keyword) for keyword in INSTANCE_ATTRIBUTES))
-    return hash_content(path)
+    return None
 
 
 def read_requested(dataset: Dataset, keyword: str) -> str:

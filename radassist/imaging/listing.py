@@ -1,138 +1,94 @@
-"""Find the studies in files and folders, from headers alone."""
+"""Find the studies in files, folders and ZIPs, from their headers."""
 
-import os
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from radassist.imaging.files import (
-    Format,
-    NotAnImage,
-    Problem,
-    UnknownFormat,
-    UnreadableFile,
-    describe,
-    detect_format,
-    reading,
-)
-from radassist.imaging.headers import read_header, read_whole
-from radassist.imaging.study import ImageHeader, Study
+from radassist.imaging.files import Format, Problem, UnreadableFile, detect_format, reading
+from radassist.imaging.grouping import StudyGroups
+from radassist.imaging.headers import describe_source
+from radassist.imaging.sources import locate
+from radassist.imaging.study import Study
+from radassist.imaging.walking import Candidate, enter_archive, find_files
 
 __all__ = ["Listing", "Problem", "find_studies"]
 
-IMAGE_SUFFIXES = {".dcm", ".dicom", ".dic", ".ima", ".png", ".jpg", ".jpeg", ".tif", ".tiff"}
+SMALLEST_RADIOGRAPH = 128
+"""In pixels, along the shorter side."""
 
 
 @dataclass(frozen=True)
 class Listing:
     studies: list[Study] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class Candidate:
-    path: Path
-    named: bool
-    """By the user, as opposed to found in a folder."""
-
-    def is_bystander(self, error: UnreadableFile) -> bool:
-        """Folders hold other files beside images, which are skipped without a word."""
-        if self.named:
-            return False
-        if isinstance(error.__cause__, UnknownFormat):
-            # macOS leaves a "._NAME" of metadata beside each file that it copies.
-            return self.path.suffix.lower() not in IMAGE_SUFFIXES or self.path.name.startswith("._")
-        return isinstance(error.__cause__, NotAnImage)
+    cancelled: bool = False
+    """If so, the studies found so far may lack some of their images."""
 
 
 def find_studies(
     paths: Iterable[Path],
-    progress: Callable[[int], None] | None = None,
+    progress: Callable[[int, int], None] | None = None,
     cancelled: Callable[[], bool] | None = None,
 ) -> Listing:
-    """`progress` gets the number of files looked at. Cancelling returns what was found so far."""
-    problems: list[Problem] = []
-    groups = StudyGroups(problems.append)
-    for count, candidate in enumerate(find_files(paths, problems.append), start=1):
-        if cancelled and cancelled():
-            break
+    """`progress` gets the files done and their total, which grows as ZIPs are entered."""
+    search = Search()
+    for path in paths:
+        for candidate in find_files(path, search.problems.append):
+            if cancelled and cancelled():
+                return Listing(cancelled=True)
+            search.waiting.append(candidate)
+    search.waiting.reverse()
+    done = 0
+    while search.waiting and not (cancelled and cancelled()):
+        search.examine_next()
+        done += 1
+        if progress:
+            progress(done, done + len(search.waiting))
+    return search.listing()
+
+
+class Search:
+    def __init__(self) -> None:
+        self.problems: list[Problem] = []
+        self.waiting: list[Candidate] = []
+        """The next one is last."""
+        self._groups = StudyGroups(self.problems.append)
+        self._icons: list[Study] = []
+        self._found_dicom = False
+
+    def examine_next(self) -> None:
+        candidate = self.waiting.pop()
+        # The ZIP that went past a limit has been named; the rest around it goes unread.
+        if candidate.allowance and candidate.allowance.spent:
+            return
         try:
-            groups.add(read_header(candidate.path))
+            with reading(candidate.path):
+                self._examine(candidate)
         except UnreadableFile as error:
             if not candidate.is_bystander(error):
-                problems.append(error.problem)
-        if progress:
-            progress(count)
-    return Listing(groups.studies(), list(dict.fromkeys(problems)))
+                self.problems.append(error.problem)
 
+    def listing(self) -> Listing:
+        # Tiny pictures among DICOM files belong to a viewer. Alone, they are what was meant.
+        for icon in [] if self._found_dicom else self._icons:
+            self._groups.add(icon)
+        problems = list(dict.fromkeys(self.problems))
+        return Listing(self._groups.studies(), problems, cancelled=bool(self.waiting))
 
-def find_files(paths: Iterable[Path], report: Callable[[Problem], None]) -> Iterator[Candidate]:
-    for given in paths:
-        # Records reload pixels later, from another working directory.
-        path = given.absolute()
-        if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises where access is denied)
-            yield from walk(path, report)
-        elif path.name.upper() == "DICOMDIR" and os.path.isfile(path):  # noqa: PTH113
-            yield from walk(path.parent, report)
+    def _examine(self, candidate: Candidate) -> None:
+        source = candidate.entry or locate(candidate.path)
+        with source.open() as stream:
+            kind = detect_format(stream)
+            if kind is Format.ZIP:
+                self.waiting += reversed(enter_archive(candidate, source))
+                return
+            # A disc's pictures are logos, and copies of its images for a web browser.
+            if kind is Format.PICTURE and candidate.on_disc:
+                return
+            study = describe_source(source, stream, kind)
+        self._found_dicom |= kind is Format.DICOM
+        tiny = min(study.images[0].rows, study.images[0].columns) < SMALLEST_RADIOGRAPH
+        if kind is Format.PICTURE and tiny and not candidate.named:
+            self._icons.append(study)
         else:
-            yield Candidate(path, named=True)
-
-
-def walk(root: Path, report: Callable[[Problem], None]) -> Iterator[Candidate]:
-    def refused(error: OSError) -> None:
-        report(Problem(Path(error.filename), describe(error)))
-
-    visited: set[str] = set()
-    for folder, subfolders, names in os.walk(root, onerror=refused, followlinks=True):
-        real = os.path.realpath(folder)
-        if real in visited:
-            subfolders.clear()
-            continue
-        visited.add(real)
-        subfolders.sort()
-        for name in sorted(names):
-            yield Candidate(Path(folder, name), named=False)
-
-
-class StudyGroups:
-    """Gathers one-image studies by their key, counting each instance once."""
-
-    def __init__(self, report: Callable[[Problem], None]) -> None:
-        self._report = report
-        self._studies: dict[str, Study] = {}
-        self._images: dict[str, dict[str, ImageHeader]] = {}
-
-    def add(self, study: Study) -> None:
-        (image,) = study.images
-        key = study.key
-        known = self._studies.get(key)
-        self._studies[key] = fill_in(known, study) if known else study
-        images = self._images.setdefault(key, {})
-        copy = images.get(image.fingerprint)
-        images[image.fingerprint] = max(copy, image, key=self._merit) if copy else image
-
-    def _merit(self, copy: ImageHeader) -> int:
-        """Of two copies one may be cut short, and the smaller may be compressed with loss."""
-        path = Path(copy.path)
-        try:
-            with reading(path):
-                if detect_format(path) is Format.DICOM:
-                    read_whole(path)
-                return path.stat().st_size
-        except UnreadableFile as error:
-            self._report(error.problem)
-            return 0
-
-    def studies(self) -> list[Study]:
-        return [
-            replace(study, images=tuple(self._images[key].values()))
-            for key, study in self._studies.items()
-        ]
-
-
-def fill_in(study: Study, other: Study) -> Study:
-    """Take from another image of the study what the earlier ones left out."""
-    missing = {
-        name: getattr(other, name) for name, value in vars(study).items() if value in ("", None)
-    }
-    return replace(study, **missing)
+            self._groups.add(study)

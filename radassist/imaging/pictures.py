@@ -1,38 +1,63 @@
 """PNG, JPEG and TIFF files."""
 
 import warnings
-from pathlib import Path
+from io import BufferedReader
 
 import imagecodecs
 import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageFile, ImageOps, UnidentifiedImageError
 
-from radassist.imaging.files import CUT_SHORT, MAX_PIXELS, BadContent, check_size
+from radassist.imaging.codestreams import decode_jpeg, read_frame
+from radassist.imaging.files import CUT_SHORT, JPEG_SIGNATURE, MAX_PIXELS, BadContent, check_size
 from radassist.imaging.pipeline import take_luminance
 
 # Such a picture is past our own limit, and is refused with a message.
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
+# Pillow remarks on damaged EXIF and TIFF tags that it then does without.
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
+
 WHITE_IS_ZERO = 0
 
 
-def open_picture(path: Path) -> ImageFile.ImageFile:
+def measure_picture(stream: BufferedReader) -> tuple[int, int, int]:
+    """Rows, columns and frames."""
+    if jpeg := read_jpeg(stream):
+        frame = read_frame(jpeg)
+        return frame.rows, frame.columns, 1
+    with open_picture(stream) as picture:
+        return picture.height, picture.width, getattr(picture, "n_frames", 1)
+
+
+def read_jpeg(stream: BufferedReader) -> bytes | None:
+    stream.seek(0)
+    return stream.read() if stream.peek().startswith(JPEG_SIGNATURE) else None
+
+
+def open_picture(stream: BufferedReader) -> ImageFile.ImageFile:
     """Reads the header only."""
     try:
-        return Image.open(path, formats=["PNG", "JPEG", "TIFF"])
+        return Image.open(stream, formats=["PNG", "JPEG", "TIFF"])
     except UnidentifiedImageError as error:
         raise BadContent("its header is damaged, or of a kind that is not supported") from error
     except Image.DecompressionBombError as error:
         raise BadContent(f"its size is past the limit of {MAX_PIXELS:,} pixels") from error
 
 
-def decode_picture(path: Path) -> tuple[NDArray[np.number], bool]:
+def decode_picture(stream: BufferedReader) -> tuple[NDArray[np.number], bool]:
     """The upright grey values at their full depth, and whether low values are white."""
-    with open_picture(path) as picture:
+    if jpeg := read_jpeg(stream):
+        frame = read_frame(jpeg)
+        check_size(frame.rows, frame.columns)
+        # Pillow reads 8 bits only, and does not notice every cut.
+        samples, _ = decode_jpeg(jpeg, frame)
+        if frame.bits != 8:
+            return take_luminance(samples) if samples.ndim == 3 else samples, False
+    with open_picture(stream) as picture:
         check_size(picture.height, picture.width)
         if picture.mode in ("RGB", "RGBA", "LA") and ";16" in str(picture.tile[0].args):
-            return decode_deep_colour(path, picture), False
+            return decode_deep_colour(stream, picture), False
         photometric = getattr(picture, "tag_v2", {}).get(ExifTags.Base.PhotometricInterpretation)
         try:
             upright = ImageOps.exif_transpose(picture)
@@ -44,10 +69,11 @@ def decode_picture(path: Path) -> tuple[NDArray[np.number], bool]:
     return np.asarray(upright.convert("L")), False
 
 
-def decode_deep_colour(path: Path, picture: Image.Image) -> NDArray[np.integer]:
+def decode_deep_colour(stream: BufferedReader, picture: Image.Image) -> NDArray[np.integer]:
     """Pillow keeps only the high byte of 16-bit colour, which is 16 greys of a 12-bit image."""
     decode = imagecodecs.png_decode if picture.format == "PNG" else imagecodecs.tiff_decode
-    samples: NDArray[np.integer] = decode(path.read_bytes())
+    stream.seek(0)
+    samples: NDArray[np.integer] = decode(stream.read())
     if samples.shape[:2] != (picture.height, picture.width):
         samples = np.moveaxis(samples, 0, -1)
     return samples[..., 0] if samples.shape[-1] == 2 else take_luminance(samples)

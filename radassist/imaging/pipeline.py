@@ -73,7 +73,8 @@ def apply_window(values: Values, window: Window, function: WindowFunction) -> Va
         centre, width = centre - 0.5, width - 1
     if width <= 0:
         return (values > centre).astype(np.float64)
-    offsets = (values - centre) / width
+    with np.errstate(over="ignore"):
+        offsets = ((values - centre) / width).clip(-100, 100)
     if function is WindowFunction.SIGMOID:
         # 1 / (1 + exp(-4x)), in a form that cannot overflow.
         return 0.5 + 0.5 * np.tanh(2 * offsets)

@@ -7,8 +7,19 @@ from numpy.typing import NDArray
 from pydicom import Dataset
 
 from radassist.imaging import pipeline
-from radassist.imaging.attributes import code, first_item, integer, number, numbers, values
+from radassist.imaging.attributes import (
+    code,
+    find_for_first_frame,
+    first_item,
+    integer,
+    number,
+    numbers,
+    values,
+)
+from radassist.imaging.files import BadContent
 from radassist.imaging.pipeline import LookupTable, Values, Window, WindowFunction
+
+MAX_RESCALE = 1e100
 
 
 @dataclass(frozen=True)
@@ -36,6 +47,8 @@ def read_modality_values(dataset: Dataset, stored: Values) -> Values:
         return pipeline.apply_modality_lut(stored, table)
     source = find_for_first_frame(dataset, "PixelValueTransformationSequence")
     slope, intercept = number(source, "RescaleSlope"), number(source, "RescaleIntercept")
+    if max(abs(slope or 0), abs(intercept or 0)) > MAX_RESCALE:
+        raise BadContent("the file is damaged: its rescale is out of all range")
     return pipeline.rescale(stored, slope or 1, intercept or 0)
 
 
@@ -69,8 +82,11 @@ def read_window(source: Dataset) -> tuple[Window | None, WindowFunction]:
 
 def read_table(dataset: Dataset, keyword: str, *, signed: bool) -> LookupTable | None:
     """PS3.3 C.11.1.1.1 and C.11.2.1.1: the first table of a sequence, if it is whole."""
-    item = first_item(dataset, keyword)
-    descriptor, data = numbers(item, "LUTDescriptor"), values(item, "LUTData")
+    return parse_table(first_item(dataset, keyword), "LUT", signed=signed)
+
+
+def parse_table(item: Dataset, prefix: str, *, signed: bool) -> LookupTable | None:
+    descriptor, data = numbers(item, f"{prefix}Descriptor"), values(item, f"{prefix}Data")
     if len(descriptor) != 3 or not data:
         return None
     # Whether these were written as US or SS is unreliable, and unknown with implicit VR.
@@ -112,11 +128,3 @@ def may_be_negative(dataset: Dataset) -> bool:
     count = 2.0 ** integer(dataset, "BitsStored", 16)
     lowest = -count / 2 if integer(dataset, "PixelRepresentation") == 1 else 0
     return bool(read_modality_values(dataset, np.array([lowest, lowest + count - 1])).min() < 0)
-
-
-def find_for_first_frame(dataset: Dataset, macro: str) -> Dataset:
-    """PS3.3 C.7.6.16: a multi-frame image may keep its attributes in functional groups."""
-    for groups in ("PerFrameFunctionalGroupsSequence", "SharedFunctionalGroupsSequence"):
-        if item := first_item(first_item(dataset, groups), macro):
-            return item
-    return dataset

@@ -1,22 +1,15 @@
 """An image's pixels at their full depth, and how they are shown."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
+from io import BufferedReader
 
 import numpy as np
 from numpy.typing import NDArray
 from pydicom import Dataset
 
 from radassist.imaging.attributes import code, integer
-from radassist.imaging.decoding import decode_first_frame
-from radassist.imaging.files import (
-    BadContent,
-    Format,
-    detect_format,
-    hash_content,
-    reading,
-)
-from radassist.imaging.headers import fingerprint_dicom, read_whole
+from radassist.imaging.decoding import COLOUR, decode_first_frame
+from radassist.imaging.originals import open_original
 from radassist.imaging.pictures import decode_picture
 from radassist.imaging.pipeline import Values, Window, WindowFunction
 from radassist.imaging.presentation import (
@@ -26,7 +19,7 @@ from radassist.imaging.presentation import (
     read_presentation,
 )
 from radassist.imaging.shutters import read_shutter
-from radassist.imaging.spacing import Spacing, SpacingSource, read_spacing
+from radassist.imaging.spacing import Spacing, SpacingSource, read_aspect, read_spacing
 from radassist.imaging.study import ImageHeader
 
 __all__ = ["Radiograph", "Spacing", "SpacingSource", "Window", "load_radiograph"]
@@ -64,28 +57,22 @@ class Radiograph:
 
 
 def load_radiograph(header: ImageHeader) -> Radiograph:
-    path = Path(header.path)
-    with reading(path):
-        if detect_format(path) is Format.PICTURE:
-            return load_picture(path, header)
-        return load_dicom(path, header)
+    with open_original(header) as (stream, dicom):
+        return load_dicom(dicom.read_pixels()) if dicom else load_picture(stream)
 
 
-def load_picture(path: Path, header: ImageHeader) -> Radiograph:
-    check_unchanged(header, hash_content(path))
-    pixels, inverted = decode_picture(path)
+def load_picture(stream: BufferedReader) -> Radiograph:
+    pixels, inverted = decode_picture(stream)
     stored, levels = index_values(pixels)
     return Radiograph(stored, levels, fit_window(levels), Presentation(inverted=inverted))
 
 
-def load_dicom(path: Path, header: ImageHeader) -> Radiograph:
-    dataset = read_whole(path)
-    check_unchanged(header, fingerprint_dicom(path, dataset))
+def load_dicom(dataset: Dataset) -> Radiograph:
     pixels = decode_first_frame(dataset)
     shutter = read_shutter(dataset, (pixels.shape[0], pixels.shape[1]))
     stored, levels = index_values(pixels)
     # PS3.3 C.11.2.1.2.2: the greyscale steps are not for colour images.
-    colour = code(dataset, "PhotometricInterpretation").startswith(("RGB", "YBR", "PALETTE"))
+    colour = code(dataset, "PhotometricInterpretation").startswith(COLOUR)
     values = levels if colour else read_modality_values(dataset, levels)
     presentation = Presentation() if colour else read_presentation(dataset)
 
@@ -93,7 +80,10 @@ def load_dicom(path: Path, header: ImageHeader) -> Radiograph:
     window = presentation.window
     if window is None or np.ptp(presentation.grey_levels(values, window)) == 0:
         presentation = replace(presentation, function=WindowFunction.LINEAR_EXACT, voi_lut=None)
-        if uses_all_eight_bits(pixels, dataset) and not padding.any():
+        if colour:
+            bits = min(integer(dataset, "BitsStored") or 64, pixels.itemsize * 8)
+            window = fit_window(np.array([0, 255 if pixels.itemsize == 1 else 2.0**bits - 1]))
+        elif uses_all_eight_bits(pixels, dataset) and not padding.any():
             window = fit_window(values)
         else:
             shown = find_present(stored[~shutter.covered] if shutter else stored, len(levels))
@@ -105,13 +95,8 @@ def load_dicom(path: Path, header: ImageHeader) -> Radiograph:
         stored = stored.clip(max=len(values) - 1)
         stored[shutter.covered] = len(values)
     shutter_grey = shutter.grey if shutter else None
-    return Radiograph(stored, values, window, presentation, shutter_grey, read_spacing(dataset))
-
-
-def check_unchanged(header: ImageHeader, fingerprint: str) -> None:
-    """Every patient's CD mounts at the same path, with the same file names."""
-    if header.fingerprint and header.fingerprint != fingerprint:
-        raise BadContent("the file now holds another image than when the study was opened")
+    spacing, aspect = read_spacing(dataset), read_aspect(dataset)
+    return Radiograph(stored, values, window, presentation, shutter_grey, spacing, aspect)
 
 
 def uses_all_eight_bits(pixels: NDArray[np.integer], dataset: Dataset) -> bool:
@@ -125,11 +110,13 @@ def index_values(pixels: NDArray[np.number]) -> tuple[NDArray[np.uint16], Values
     This is exact for integers that span at most 16 bits; others are rounded to 65,536 steps.
     """
     if pixels.dtype == np.uint8:
-        return pixels.astype(np.uint16), np.arange(256.0)
+        return pixels.astype(np.uint16, order="C"), np.arange(256.0)
     low, high = pixels.min().item(), pixels.max().item()
     if pixels.dtype.kind != "f" and high - low < TABLE_SIZE:
         # Both sides wrap round alike, so the difference is exact.
-        return pixels.astype(np.uint16) - int(low) % TABLE_SIZE, np.arange(low, high + 1.0)
+        offset = np.uint16(int(low) % TABLE_SIZE)
+        stored = np.subtract(pixels, offset, dtype=np.uint16, casting="unsafe", order="C")
+        return stored, np.arange(low, high + 1.0)
     steps = (pixels.astype(np.float64) - low) * ((TABLE_SIZE - 1) / (high - low or 1))
     return np.rint(steps).astype(np.uint16), np.linspace(low, high, TABLE_SIZE)
 

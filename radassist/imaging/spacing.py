@@ -5,7 +5,9 @@ from enum import StrEnum
 
 from pydicom import Dataset
 
-from radassist.imaging.attributes import numbers, text
+from radassist.imaging.attributes import find_for_first_frame, numbers, text
+
+MAX_ASPECT = 8
 
 
 class SpacingSource(StrEnum):
@@ -24,7 +26,7 @@ class Spacing:
 
 def read_spacing(dataset: Dataset) -> Spacing | None:
     """PS3.3 10.7.1.1: Pixel Spacing is calibrated if it says so, or differs from the detector's."""
-    stated = read_pair(dataset, "PixelSpacing")
+    stated = read_pair(find_for_first_frame(dataset, "PixelMeasuresSequence"), "PixelSpacing")
     detector = read_pair(dataset, "ImagerPixelSpacing") or read_pair(
         dataset, "NominalScannedPixelSpacing"
     )
@@ -33,6 +35,16 @@ def read_spacing(dataset: Dataset) -> Spacing | None:
         return Spacing(*stated, SpacingSource.CALIBRATED)
     pair = detector or stated
     return Spacing(*pair, SpacingSource.DETECTOR) if pair else None
+
+
+def read_aspect(dataset: Dataset) -> float:
+    """PS3.3 C.7.6.3.1.7: a pixel's height over its width. A spacing, if given, implies it."""
+    spacing = read_spacing(dataset)
+    pair = (
+        (spacing.row_mm, spacing.column_mm) if spacing else read_pair(dataset, "PixelAspectRatio")
+    )
+    aspect = pair[0] / pair[1] if pair else 1.0
+    return aspect if 1 / MAX_ASPECT <= aspect <= MAX_ASPECT else 1.0
 
 
 def read_pair(dataset: Dataset, keyword: str) -> tuple[float, float] | None:

@@ -46,7 +46,7 @@ class Code:
 
 @dataclass(frozen=True)
 class ImageHeader:
-    """Text is empty, and a number is None, where the header does not say."""
+    """A value is empty, zero or None where the header does not say."""
 
     path: str
     """For showing and storing. It may lead into a ZIP: open it through `imaging.originals`."""
@@ -65,6 +65,10 @@ class ImageHeader:
     """Only the first is shown."""
     fingerprint: str = ""
     """Tells a copy of this image from another image, and from what later takes its path."""
+    rows: int = 0
+    columns: int = 0
+    burned_in: bool = False
+    """The header says that the pixels hold text which identifies the patient."""
 
 
 @dataclass(frozen=True)

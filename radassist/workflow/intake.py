@@ -37,10 +37,10 @@ class Intake:
         def finish(keys: list[str], problems: list[str]) -> None:
             self.pending, self.progress = self.pending - 1, (0, 0)
             self.changed.emit()
-            if problems:
-                self.problems_found.emit(problems)
             if keys:
                 then(keys)
+            if problems:
+                self.problems_found.emit(problems)
 
         self.pending += 1
         self.changed.emit()

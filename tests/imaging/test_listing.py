@@ -10,6 +10,7 @@ from PIL import Image
 from pydicom import uid
 
 from radassist.imaging.listing import find_studies
+from radassist.imaging.radiograph import load_radiograph
 from radassist.imaging.study import Patient, Study
 from tests.dicom_files import item, pattern, write_dicom
 
@@ -104,7 +105,7 @@ def test_bad_files_are_named_and_the_rest_still_open(tmp_path):
     assert [names(study) for study in listing.studies] == [["good"]]
     assert {problem.path.name: problem.cause for problem in listing.problems} == {
         "empty.dcm": "the file is empty",
-        "text.dcm": "it is not a DICOM, PNG, JPEG or TIFF file",
+        "text.dcm": "it is not a DICOM, PNG, JPEG, TIFF or ZIP file",
         "stump": "its header is cut short or damaged: it gives no image size",
         "missing": "no such file or directory",
         "report": "it is a DICOM Basic Text SR, not an image",
@@ -113,24 +114,28 @@ def test_bad_files_are_named_and_the_rest_still_open(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs pipes, links and byte file names")
-def test_odd_entries_neither_hang_the_listing_nor_reach_the_records(tmp_path):
-    write_dicom(tmp_path / "good")
-    write_dicom(tmp_path / os.fsdecode(b"M\xfcller"))
+def test_odd_entries_do_not_hang_the_listing_and_any_name_can_be_stored(tmp_path):
+    write_dicom(tmp_path / os.fsdecode(b"M\xfcller") / "good")
+    Image.fromarray(pattern(130, 130)).save(tmp_path / os.fsdecode(b"\xe9.png"))
+    (tmp_path / os.fsdecode(b"\xe9.dcm")).touch()
     os.mkfifo(tmp_path / "pipe")
     (tmp_path / "loop").symlink_to(tmp_path)
     listing = find_studies([tmp_path])
-    assert [names(study) for study in listing.studies] == [["good"]]
-    (problem,) = listing.problems
-    assert "rename it" in problem.cause
+    stored = msgspec.json.decode(msgspec.json.encode(listing.studies), type=list[Study])
+    assert [load_radiograph(study.images[0]).shape for study in stored] == [(130, 130), (48, 40)]
+    assert stored[0].accession == "\\udce9.png"
+    assert list(map(str, listing.problems)) == [f"{tmp_path}/\\udce9.dcm: the file is empty"]
 
 
 def test_listing_reports_progress_and_can_be_cancelled(tmp_path):
     for name in "abcd":
         write_dicom(tmp_path / name)
     counts = []
-    listing = find_studies([tmp_path], counts.append, lambda: len(counts) == 2)
-    assert counts == [1, 2]
-    assert names(listing.studies[0]) == ["a", "b"]
+    listing = find_studies([tmp_path], lambda *count: counts.append(count), lambda: len(counts) > 1)
+    assert counts == [(1, 4), (2, 4)]
+    assert (names(listing.studies[0]), listing.cancelled) == (["a", "b"], True)
+    assert find_studies([tmp_path], cancelled=lambda: True).cancelled
+    assert not find_studies([tmp_path]).cancelled
 
 
 def test_a_study_holds_its_header_as_plain_values(tmp_path, monkeypatch):

@@ -1,0 +1,1 @@
+"""Studies from the hospital's systems, and reports back to them."""

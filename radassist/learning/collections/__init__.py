@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from radassist.errors import RadAssistError
-from radassist.learning.collections import mimic, nih, openi
+from radassist.exchange.training_export.folder import CASES
+from radassist.learning.collections import mimic, nih, openi, site
 from radassist.learning.example import Example
 
 READERS = {
@@ -11,6 +12,7 @@ READERS = {
     "ecgen-radiology": openi.read_openi_xml,
     **dict.fromkeys(nih.TABLES, nih.read_nih),
     mimic.SPLITS: mimic.read_mimic,
+    CASES: site.read_site,
 }
 
 

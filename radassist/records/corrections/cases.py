@@ -35,6 +35,8 @@ class CaseImage:
     """By the header."""
     boxes: dict[str, Box] = field(default_factory=dict)
     """Those that the reader drew or moved, by tag."""
+    burned_in: bool = False
+    """The header says that its pixels identify the patient."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,6 +99,7 @@ class LoggedCases:
                 path=self._log.pixels.path(study.key, image),
                 view=_view(study, signed, image),
                 anteroposterior=header_says_anteroposterior(study, study.images[image]),
+                burned_in=study.images[image].burned_in,
                 boxes={
                     tag: _turned(drawn.box, correction)
                     for tag, drawn in signed.boxes.items()

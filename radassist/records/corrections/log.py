@@ -33,11 +33,13 @@ class CorrectionLog:
 
     def incomplete(self) -> list[str]:
         """The signed studies that lack their changes, or have no image kept."""
-        rows = self._database.query(
-            "SELECT study_key, number FROM standing_reports EXCEPT"
-            " SELECT study_key, number FROM report_changes JOIN kept_images USING (study_key)"
-        )
-        return [key for key, _ in rows]
+        return self._lacking("report_changes JOIN kept_images USING (study_key)")
+
+    def complete_changes(self) -> None:
+        """Of every report that lacks them. No image is read."""
+        for key in self._lacking("report_changes"):
+            if history := self._records.reports.history(key):
+                self.changes(key, history)
 
     def complete(self, key: str, shown: Shown = NONE) -> list[str]:
         """Returns why any image could not be kept."""
@@ -67,10 +69,10 @@ class CorrectionLog:
         return changes
 
     def keep_pixels(self, study: Study, signed: SignedReport, shown: Shown = NONE) -> list[str]:
-        """Each is kept the way up that the reader set it."""
+        """Each is kept the way up that the reader set it. The report is not about later arrivals."""
         kept, problems = self.pixels.kept(study.key), []
         corrections = signed.draft.corrections if signed.draft else {}
-        for image, header in enumerate(study.images):
+        for image, header in enumerate(study.images[: signed.images]):
             correction = corrections.get(image, Correction())
             if kept.get(image) == correction:
                 continue
@@ -81,3 +83,10 @@ class CorrectionLog:
             else:
                 self.pixels.keep(study.key, image, display, correction)
         return problems
+
+    def _lacking(self, tables: str) -> list[str]:
+        rows = self._database.query(
+            f"SELECT study_key, number FROM standing_reports"
+            f" EXCEPT SELECT study_key, number FROM {tables}"
+        )
+        return [key for key, _ in rows]

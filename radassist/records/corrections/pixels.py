@@ -1,9 +1,7 @@
 """A reduced copy of each signed image, so that learning outlives the source files."""
 
 import io
-import os
 import shutil
-import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +12,7 @@ from PIL import Image
 from radassist.drafting.draft import Correction
 from radassist.errors import RadAssistError
 from radassist.records.database import to_json
+from radassist.records.private_files import write_private_file
 from radassist.records.store import Records
 
 KEPT_FOLDER = "kept"
@@ -43,21 +42,12 @@ class KeptPixels:
     def keep(
         self, key: str, image: int, display: NDArray[np.uint8], correction: Correction
     ) -> None:
-        png, row = _reduced_png(correction.apply(display)), (key, image, to_json(correction))
+        png, row = io.BytesIO(), (key, image, to_json(correction))
+        reduced(correction.apply(display)).save(png, "PNG", compress_level=3)
         # Within the transaction, so that no file is written for a patient just deleted.
         with self._records.database.transaction() as connection:
             connection.execute("REPLACE INTO kept_images VALUES (?, ?, ?)", row)
-            self.write(key, image, png)
-
-    def write(self, key: str, image: int, png: bytes) -> None:
-        folder = self.folder(key)
-        folder.parents[1].mkdir(mode=0o700, exist_ok=True)
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=folder, delete=False) as file:
-            file.write(png)
-            file.flush()
-            os.fsync(file.fileno())
-        Path(file.name).replace(self.path(key, image))
+            write_private_file(self.path(key, image), png.getvalue())
 
     def discard(self, key: str) -> None:
         try:
@@ -67,11 +57,9 @@ class KeptPixels:
             raise RadAssistError(f"Could not delete {self.folder(key)}: {error}.") from error
 
 
-def _reduced_png(display: NDArray[np.uint8]) -> bytes:
+def reduced(display: NDArray[np.uint8]) -> Image.Image:
     picture = Image.fromarray(display)
-    if (scale := SHORT_SIDE / min(picture.size)) < 1:
-        size = round(picture.width * scale), round(picture.height * scale)
-        picture = picture.resize(size, Image.Resampling.LANCZOS, reducing_gap=2.0)
-    buffer = io.BytesIO()
-    picture.save(buffer, "PNG", compress_level=3)
-    return buffer.getvalue()
+    if (scale := SHORT_SIDE / min(picture.size)) >= 1:
+        return picture
+    size = round(picture.width * scale), round(picture.height * scale)
+    return picture.resize(size, Image.Resampling.LANCZOS, reducing_gap=2.0)

@@ -16,7 +16,11 @@ FIRST: tuple[str, ...] = (
         PRIMARY KEY (study_key, number)
     )""",
     """CREATE INDEX report_changes_by_day
-    ON report_changes (signed_on, model_version, seconds, kept, edited, removed, added)""",
+    ON report_changes (
+        signed_on, model_version, study_key, number, seconds, kept, edited, removed, added
+    )""",
+    # So that finding the reports which stand reads none of their rows.
+    "CREATE INDEX signatures_by_kind ON signed_reports (kind, study_key, number, signed_at)",
     """CREATE TABLE finding_changes (
         study_key TEXT NOT NULL REFERENCES studies ON DELETE CASCADE,
         number INTEGER NOT NULL,
@@ -37,6 +41,6 @@ FIRST: tuple[str, ...] = (
         secret BLOB NOT NULL,
         made_at TEXT NOT NULL
     )""",
-    # A hash of each one's key, so that restoring a backup does not undo a deletion.
-    "CREATE TABLE deleted_studies (hash TEXT PRIMARY KEY) WITHOUT ROWID",
+    # A hash of each one's key, so that neither a restore nor an import undoes a deletion.
+    "CREATE TABLE deleted_studies (hash TEXT PRIMARY KEY, deleted_at TEXT NOT NULL) WITHOUT ROWID",
 )

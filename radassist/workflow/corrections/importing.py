@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from radassist.errors import RadAssistError
@@ -48,7 +49,7 @@ def import_reports(
     rows = read_rows(table, encoding)
     if not images.exists():
         raise RadAssistError(f"{images}: there is no such folder.")
-    listing = find_studies([images], lambda count: progress("Reading headers", count, 0))
+    listing = find_studies([images], partial(progress, "Reading headers"))
     matcher = Matcher(rows, listing.studies)
     result = Imported(unreadable=[str(problem) for problem in listing.problems])
     for row in counted(rows, "Importing reports", progress):

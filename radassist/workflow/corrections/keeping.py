@@ -1,10 +1,12 @@
 """Keeping the pixels and the changes of each report as it is signed."""
 
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
 from radassist.errors import RadAssistError
-from radassist.records.corrections.log import NONE, CorrectionLog, Shown
+from radassist.imaging.radiograph import Radiograph
+from radassist.records.corrections.log import CorrectionLog
 
 if TYPE_CHECKING:
     from radassist.workflow.workstation import Workstation
@@ -15,9 +17,9 @@ def keep_signed_reports(workstation: "Workstation") -> None:
     log, worker = CorrectionLog(workstation.records), ThreadPoolExecutor(1, "keeping")
     caught_up = False
 
-    def keep(key: str, shown: Shown) -> None:
+    def keep(key: str, loaded: Mapping[int, Radiograph]) -> None:
         try:
-            problems = log.complete(key, shown)
+            problems = log.complete(key, {index: one.display() for index, one in loaded.items()})
         except RadAssistError as error:
             problems = [str(error)] if workstation.records.study(key) else []
         if problems and not workstation.closed:
@@ -33,10 +35,10 @@ def keep_signed_reports(workstation: "Workstation") -> None:
 
     def signed(key: str) -> None:
         nonlocal caught_up
-        reading, shown = workstation.reading, NONE
+        reading, loaded = workstation.reading, {}
         if reading and reading.study.key == key:
-            shown = {index: image.display for index, image in reading.images.loaded.items()}
-        worker.submit(keep, key, shown)
+            loaded = {index: image.radiograph for index, image in reading.images.loaded.items()}
+        worker.submit(keep, key, loaded)
         if not caught_up:
             caught_up = True
             worker.submit(catch_up)

@@ -1,16 +1,23 @@
-"""`radassist [PATH...]` and `radassist demo`."""
+"""`radassist [PATH...]`, `radassist --accession NUMBER` and `radassist demo`."""
 
 import argparse
 from pathlib import Path
 
 from radassist.cli.options import Subparsers, add_model_option
+from radassist.cli.terminal import complain
+from radassist.errors import RadAssistError
 
 DEFAULT_COMMAND = "open"
 
 
 def register(subparsers: Subparsers) -> None:
     opener = subparsers.add_parser(DEFAULT_COMMAND, help="open the app (the default)")
-    opener.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="files or folders")
+    opener.add_argument(
+        "paths", nargs="*", type=Path, metavar="PATH", help="files, folders or ZIPs"
+    )
+    opener.add_argument(
+        "--accession", metavar="NUMBER", help="open this study of the worklist, as a RIS would"
+    )
     add_model_option(opener)
     opener.set_defaults(run=run_open)
 
@@ -20,7 +27,9 @@ def register(subparsers: Subparsers) -> None:
 
 
 def run_open(arguments: argparse.Namespace) -> int:
-    return show(arguments.paths, arguments.model)
+    if arguments.paths and arguments.accession is not None:
+        raise RadAssistError("Give either paths or --accession.")
+    return show(arguments.paths, arguments.model, arguments.accession)
 
 
 def run_demo(arguments: argparse.Namespace) -> int:
@@ -29,7 +38,11 @@ def run_demo(arguments: argparse.Namespace) -> int:
     return show([sample_radiograph()], arguments.model)
 
 
-def show(paths: list[Path], model: Path | None) -> int:
-    from radassist.ui.app import run
+def show(paths: list[Path], model: Path | None, accession: str | None = None) -> int:
+    from radassist.ui.launch import launch
 
-    return run(paths, model)
+    status = launch(paths, model, accession)
+    if status is None:
+        outcome = "That window is opening it." if paths or accession else "See that window."
+        complain(f"RadAssist is already running. {outcome}")
+    return status or 0

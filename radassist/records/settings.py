@@ -14,6 +14,7 @@ from radassist.records.private_files import write_private_file
 
 SETTINGS = "settings.json"
 VERSION = 1
+INTERFACE_PERCENTS = (75, 300)
 
 NORMAL_REPORT = """\
 FINDINGS:
@@ -53,6 +54,10 @@ class Settings(_Versioned, frozen=True, kw_only=True):
     next_after_signing: bool = True
     overlay: Overlay = Overlay.HEATMAP
     overlay_opacity: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.6
+    interface_percent: Annotated[
+        int, msgspec.Meta(ge=INTERFACE_PERCENTS[0], le=INTERFACE_PERCENTS[1])
+    ] = 100
+    """The size of text and controls, on top of the desktop's own scale."""
 
     @property
     def reader_name(self) -> str:

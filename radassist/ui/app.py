@@ -1,19 +1,39 @@
-"""Starting the app."""
+"""The running app."""
 
+import logging
+import os
 import signal
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, Qt, Signal
+from PySide6.QtCore import (
+    QFileSystemWatcher,
+    QObject,
+    Qt,
+    QTimer,
+    QtMsgType,
+    Signal,
+    qInstallMessageHandler,
+)
 from PySide6.QtWidgets import QApplication
 
 from radassist.errors import RadAssistError
+from radassist.records.settings import load_settings
 from radassist.records.store import Records
 from radassist.ui.main_window import MainWindow
 from radassist.ui.theme import apply_theme
+from radassist.workflow.diagnostics import keep_log
+from radassist.workflow.handover import Inbox, Request
 from radassist.workflow.services import Services
 from radassist.workflow.workstation import Workstation
+
+SWITCH_SECONDS = 0.001
+"""How long a worker may keep the window from running Python. The default is a third of a frame."""
+
+log = logging.getLogger(__name__)
 
 
 class MainThread(QObject):
@@ -32,41 +52,65 @@ class MainThread(QObject):
         call()
 
 
-def open_window(records: Records, paths: list[Path], model: Path | None = None) -> MainWindow:
+def open_window(records: Records, paths: Sequence[Path], model: Path | None = None) -> MainWindow:
     """Returns at once: the studies, their images and the draft arrive as they are ready."""
-    workstation = Workstation(Services(records, model, MainThread().post))
-    window = MainWindow(workstation)
+    window = MainWindow(Workstation(Services(records, model, MainThread().post)))
     window.show()
-    workstation.open_paths(paths)
+    window.workstation.open_paths(paths)
     return window
 
 
-def run(paths: list[Path], model: Path | None) -> int:
+def run(request: Request, model: Path | None) -> int:
+    sys.setswitchinterval(SWITCH_SECONDS)
     records = Records()
-    with _only_copy(records.folder):
-        application = QApplication(["RadAssist"])
-        apply_theme(application)
-        # Python's own handler would not run until Qt's loop next called into Python.
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-        window = open_window(records, paths, model)
-        status = application.exec()
-        del window
-    return status
+    if (percent := load_settings(records.folder).interface_percent) != 100:
+        os.environ["QT_SCALE_FACTOR"] = str(percent / 100)
+    application = QApplication(["RadAssist"])
+    apply_theme(application)
+    window = open_window(records, _paths(request), model)
+    workstation = window.workstation
+
+    post = workstation.services.post
+    keep_log(records.folder, lambda problem: post(partial(window.problems.say, [problem])))
+    qInstallMessageHandler(_log_qt_message)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        # Python runs this when Qt next calls into it, which the window's clock sees to.
+        signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))
+
+    if request.accession is not None:
+        with suppress(RadAssistError):  # The window says why.
+            workstation.open_accession(request.accession)
+    watch_inbox(window)
+    return application.exec()
 
 
-@contextmanager
-def _only_copy(folder: Path) -> Iterator[None]:
-    """Two windows on one set of records would overwrite each other's unsigned text."""
-    path = folder / "window.lock"
-    lock = QLockFile(str(path))
-    # The lock of a process that has died is taken over; that of a live one never is.
-    lock.setStaleLockTime(0)
-    if not lock.tryLock(0):
-        if lock.error() is QLockFile.LockError.LockFailedError:
-            raise RadAssistError("RadAssist is already running. Open the study from its File menu.")
-        raise RadAssistError(f"Could not write to {folder}. Is the disk full?")
-    path.chmod(0o600)
-    try:
-        yield
-    finally:
-        lock.unlock()
+def watch_inbox(window: MainWindow) -> None:
+    workstation = window.workstation
+    inbox = Inbox(workstation.records.folder)
+
+    def fulfil(request: Request) -> None:
+        window.come_forward()
+        if request.accession is not None:
+            workstation.open_accession(request.accession)
+        elif request.paths:
+            workstation.open_paths(_paths(request))
+
+    def serve() -> None:
+        if not workstation.closed:
+            inbox.serve(fulfil)
+
+    with suppress(OSError):
+        inbox.folder.mkdir(mode=0o700, exist_ok=True)
+    QFileSystemWatcher([str(inbox.folder)], window).directoryChanged.connect(serve)
+    # Some file systems report no changes.
+    window.clock.timeout.connect(serve)
+
+
+def _paths(request: Request) -> list[Path]:
+    return [Path(os.fsdecode(path)) for path in request.paths]
+
+
+def _log_qt_message(kind: QtMsgType, *_: object) -> None:
+    """Qt's own handler would print the message, which may quote a path or a report."""
+    if kind in (QtMsgType.QtCriticalMsg, QtMsgType.QtFatalMsg):
+        log.error("Qt")

@@ -1,21 +1,32 @@
-"""The window: studies, images and report side by side."""
+"""The window: worklist, images and report side by side."""
 
-from pathlib import Path
+import inspect
+from functools import partial
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QCloseEvent, QKeySequence
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QMessageBox, QSplitter, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QSplitter, QStackedWidget, QWidget
 
-from radassist.errors import RadAssistError
+from radassist.ui.autosave import Autosave
+from radassist.ui.bounce import BounceGuard
+from radassist.ui.dropping import DropTarget
+from radassist.ui.layout import load_layout, save_layout
+from radassist.ui.menus import Menus
 from radassist.ui.patient import PatientBanner
 from radassist.ui.report.pane import ReportPane
 from radassist.ui.viewer.pane import ViewerPane
-from radassist.ui.widgets import Label, Notice, stack
+from radassist.ui.welcome import Welcome
+from radassist.ui.widgets import Notice, plain_box, stack
 from radassist.ui.worklist.pane import WorklistPane
+from radassist.ui.worklist.progress import ListingProgress
 from radassist.workflow.reading import Reading
 from radassist.workflow.workstation import Workstation
 
-SAVE_DELAY_MS = 400
+TICK_MS = 1000
+MESSAGE_MS = 6000
+WORKLIST_WIDTH = 224
+REPORT_SHARE = 0.33
+REPORT_WIDTHS = (450, 720)
 
 
 class MainWindow(QMainWindow):
@@ -26,80 +37,142 @@ class MainWindow(QMainWindow):
         self.problems = Notice(dismissible=True)
         self.not_saved = Notice()
         self.studies = WorklistPane(workstation)
-        self.viewer = ViewerPane()
-        self.report = ReportPane(workstation.reader)
+        self.listing = ListingProgress(workstation.intake)
+        self.welcome = Welcome()
+        services = workstation.services
+        self.viewer = ViewerPane(
+            *[services][: len(inspect.signature(ViewerPane.__init__).parameters) - 1]
+        )
+        self.report = ReportPane(
+            workstation.reader
+            if "reader" in inspect.signature(ReportPane.__init__).parameters
+            else services
+        )
+        self.menus = Menus(self)
         self.setWindowTitle("RadAssist")
         self._lay_out()
-        self._add_menus()
-        self.report.editor.setFocus()
+        self._restore_layout()
+        self._show_nothing()
 
-        self._autosave = QTimer(self, singleShot=True, interval=SAVE_DELAY_MS)
-        self._autosave.timeout.connect(self._save)
+        DropTarget(self, workstation.open_paths)
+        self._autosave = Autosave(workstation, self.not_saved)
+        self._bounce = BounceGuard(self.report)
+        self.clock = QTimer(self, interval=TICK_MS)
+        self.clock.timeout.connect(self._tick)
+        self.clock.start()
         workstation.reading_changed.connect(self._show_reading)
+        workstation.reading_closed.connect(self._show_nothing)
         workstation.problems_found.connect(self.problems.say)
 
+    def read_next(self) -> None:
+        if not self.workstation.read_next():
+            self.statusBar().showMessage("Nothing else in this list is left to read.", MESSAGE_MS)
+
+    def toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def come_forward(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.raise_()
+        self.activateWindow()
+
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self._save() or self._agrees_to_lose_edits():
-            self._autosave.stop()
-            self.workstation.close()
-        else:
+        if self.workstation.closed:
+            return
+        if not self._autosave.save() and not self._agrees_to_lose_edits():
             event.ignore()
+            return
+        self.clock.stop()
+        save_layout(
+            self.workstation.records.folder,
+            self,
+            worklist_shown=self.menus.show_worklist.isChecked(),
+            order=self.workstation.worklist.query.order,
+        )
+        # Workers may take a moment to finish what they hold.
+        self.hide()
+        self.workstation.close()
 
     def _lay_out(self) -> None:
-        sidebar = QWidget()
-        stack(sidebar, Label("STUDIES", style="title"), self.studies, stretch=self.studies)
-        panes = QSplitter(handleWidth=1, childrenCollapsible=False)
-        for pane in (sidebar, self.viewer, self.report):
-            panes.addWidget(pane)
-        panes.setStretchFactor(1, 1)
-        panes.setSizes([190, 674, 500])
+        self._desk = _splitter("desk", self.viewer, self.report, stretch=self.viewer)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        self._pages.addWidget(self._desk)
+        right = QWidget()
+        stack(right, self.banner, self._pages, stretch=self._pages)
+        self._panes = _splitter("panes", self.studies, right, stretch=right)
         centre = QWidget()
-        stack(centre, self.banner, self.problems, self.not_saved, panes, stretch=panes)
+        stack(centre, self.problems, self.not_saved, self._panes, stretch=self._panes)
         self.setCentralWidget(centre)
-        self.resize(1366, 768)
+        status = self.statusBar()
+        status.setSizeGripEnabled(False)
+        status.addWidget(self.studies.count)
+        status.addPermanentWidget(self.listing)
+        self.listing.hide()
 
-    def _add_menus(self) -> None:
-        menu = self.menuBar().addMenu("&File")
-        menu.addAction("&Open images…", QKeySequence("Ctrl+O"), self._open_files)
-        menu.addAction("Open &folder…", QKeySequence("Ctrl+Shift+O"), self._open_folder)
-        menu.addSeparator()
-        menu.addAction("&Quit", QKeySequence("Ctrl+Q"), self.close)
-        self.menuBar().addMenu("&View").addActions(self.viewer.actions())
-        self.menuBar().addMenu("&Report").addActions(self.report.actions())
+    def _restore_layout(self) -> None:
+        self.resize(self.screen().availableSize())
+        self._panes.setSizes([WORKLIST_WIDTH, 1])
+        share = round(self.width() * REPORT_SHARE)
+        self._desk.setSizes([1, min(max(share, REPORT_WIDTHS[0]), REPORT_WIDTHS[1])])
+        layout = load_layout(self.workstation.records.folder)
+        layout.apply(self)
+        self.menus.show_worklist.setChecked(layout.worklist_shown)
+        self.studies.set_order(layout.order)
 
-    def _open_files(self) -> None:
-        if names := QFileDialog.getOpenFileNames(self, "Open images")[0]:
-            self.workstation.open_paths([Path(name) for name in names])
+    def _tick(self) -> None:
+        self.workstation.refresh()
+        if not self.workstation.busy:
+            self.menus.complete()
 
-    def _open_folder(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self, "Open folder"):
-            self.workstation.open_paths([Path(name)])
+    def _show_nothing(self) -> None:
+        self.banner.hide()
+        self._pages.setCurrentWidget(self.welcome)
+        if hasattr(self.viewer, "show_nothing"):
+            self.viewer.show_nothing()
+        self.menus.follow_reading()
+        self.studies.search.setFocus()
 
     def _show_reading(self, reading: Reading) -> None:
         self.banner.show_study(reading.study)
+        self.banner.show()
         self.viewer.show_reading(reading)
         self.report.show_reading(reading)
-        reading.report_changed.connect(self._save_soon)
+        self.menus.follow_reading()
+        if self._pages.currentWidget() is self.welcome:
+            self.problems.say([])
+            self._pages.setCurrentWidget(self._desk)
+            if not self.studies.table.hasFocus():
+                self.report.editor.setFocus()
+        # Later, so that all who follow the signature still find this study open.
+        move_on = partial(self._move_on, reading)
+        reading.sign_finished.connect(lambda: QTimer.singleShot(0, self, move_on))
 
-    def _save_soon(self) -> None:
-        # Not restarted by each key, or steady typing would never be saved.
-        if not self._autosave.isActive():
-            self._autosave.start()
-
-    def _save(self) -> bool:
-        try:
-            self.workstation.save()
-        except RadAssistError as error:
-            self.not_saved.say([f"{error} Your text is still here; saving will be tried again."])
-            self._save_soon()
-            return False
-        self.not_saved.say([])
-        return True
+    def _move_on(self, signed: Reading) -> None:
+        workstation = self.workstation
+        wanted = workstation.services.settings.next_after_signing
+        if wanted and workstation.reading is signed and not workstation.closed:
+            self.statusBar().showMessage(f"Signed: {self.banner.name.text()}", MESSAGE_MS)
+            with workstation.reporting_problems():
+                self.read_next()
+            if workstation.reading is not signed:
+                self._bounce.begin()
 
     def _agrees_to_lose_edits(self) -> bool:
         button = QMessageBox.StandardButton
-        box = QMessageBox(self)
-        box.setText("Your last edits could not be saved. Close and lose them?")
+        box = plain_box(
+            self,
+            "Your last edits could not be saved. Cancel to free some space or to copy the text.",
+        )
         box.setStandardButtons(button.Discard | button.Cancel)
         box.setDefaultButton(button.Cancel)
         return box.exec() == button.Discard
+
+
+def _splitter(name: str, *panes: QWidget, stretch: QWidget) -> QSplitter:
+    splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
+    splitter.setObjectName(name)
+    for pane in panes:
+        splitter.addWidget(pane)
+    splitter.setStretchFactor(panes.index(stretch), 1)
+    return splitter

@@ -19,6 +19,7 @@ class Colour(StrEnum):
     PRIMARY = "#1f5fa8"
     TEXT = "#d7dde5"
     MUTED = "#8f9aa8"
+    DISABLED = "#5b6675"
     ACCENT = "#6cb6ff"
     ABNORMAL = "#f5c26b"
     ABNORMAL_FILL = "#382c14"
@@ -36,9 +37,12 @@ def apply_theme(application: QApplication) -> None:
         Colour.MUTED: (role.PlaceholderText,),
         Colour.PAGE: (role.Base,),
         Colour.PRIMARY: (role.Highlight,),
+        Colour.ACCENT: (role.Link,),
     }.items():
         for each in roles:
             palette.setColor(each, QColor(colour))
+    for each in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(Colour.DISABLED))
     application.setPalette(palette)
     sheet = Template((resources / "theme.qss").read_text(encoding="utf-8"))
     application.setStyleSheet(sheet.substitute(Colour.__members__))

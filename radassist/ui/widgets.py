@@ -7,6 +7,7 @@ from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QLabel,
+    QMessageBox,
     QPushButton,
     QSizePolicy,
     QVBoxLayout,
@@ -76,3 +77,13 @@ def stack(parent: QWidget, *widgets: QWidget, stretch: QWidget) -> None:
     column.setSpacing(0)
     for widget in widgets:
         column.addWidget(widget, int(widget is stretch))
+
+
+def plain_box(parent: QWidget, text: str) -> QMessageBox:
+    """A message box that shows its text as it is, and goes when it is closed."""
+    box = QMessageBox(parent)
+    box.setWindowTitle("RadAssist")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    box.finished.connect(box.deleteLater)
+    return box

@@ -1,19 +1,16 @@
 """Slow work runs on worker threads. Its results come back on the thread that owns the models."""
 
-import logging
-import traceback
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from typing import TypeVar
 
 from radassist.errors import RadAssistError
+from radassist.workflow.diagnostics import explain
 
 Result = TypeVar("Result")
 
 Post = Callable[[Callable[[], None]], object]
 """Has the owning thread make a call soon. Safe to use from any thread."""
-
-log = logging.getLogger(__name__)
 
 
 class Jobs:
@@ -46,7 +43,7 @@ class Jobs:
             try:
                 result = work()
             except Exception as error:
-                message = _explain(error)
+                message = explain(error)
                 self._post(lambda: report(message))
             else:
                 self._post(lambda: deliver(result))
@@ -59,11 +56,3 @@ class Jobs:
         self.cancelled = True
         for future in self._pending.copy():
             future.cancel()
-
-
-def _explain(error: Exception) -> str:
-    if isinstance(error, RadAssistError):
-        return str(error)
-    # The message may name a patient or a file, so only the screen gets it.
-    log.error("%s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
-    return f"Unexpected {type(error).__name__}: {error}"

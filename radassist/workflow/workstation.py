@@ -8,6 +8,7 @@ from radassist.errors import RadAssistError
 from radassist.imaging.study import Study
 from radassist.records.worklist import Worklist
 from radassist.workflow.backlog import Backlog
+from radassist.workflow.corrections.keeping import keep_signed_reports
 from radassist.workflow.events import Event
 from radassist.workflow.intake import Intake
 from radassist.workflow.reading import Reading
@@ -41,10 +42,19 @@ class Workstation:
         self.worklist.failed.connect(lambda problem: self.problems_found.emit([problem]))
         self.worklist.changed.connect(self._work_ahead)
         self.backlog.finished.connect(self._work_ahead)
+        keep_signed_reports(self)
 
     @property
     def reader(self) -> str:
         return self.services.settings.reader_name
+
+    @property
+    def busy(self) -> bool:
+        """The reader is waiting: for a first study, or for the open one's images or draft."""
+        if (reading := self.reading) is None:
+            return self.intake.pending > 0
+        arrived = reading.images.loaded.keys() | reading.images.problems.keys()
+        return reading.drafting or len(arrived) < len(reading.study.images)
 
     def open_paths(self, paths: Sequence[Path]) -> None:
         """List the studies there and read the most urgent. With none, resume unfinished work."""
@@ -70,7 +80,14 @@ class Workstation:
         self.services.post(self.refresh)
 
     def open_accession(self, accession: str) -> None:
-        self.read(self.records.by_accession(accession).key)
+        """Failing that, no study stays open: the RIS has moved on to another patient."""
+        try:
+            self.read(self.records.by_accession(accession).key)
+        except RadAssistError as error:
+            self.problems_found.emit([str(error)])
+            self.save()
+            self._put_away()
+            raise
 
     def read(self, key: str) -> None:
         """If the open report cannot be saved, this raises and that report stays open."""
@@ -88,8 +105,7 @@ class Workstation:
         self.reading = reading
         self._skipped.discard(key)
         reading.stored.connect(self.worklist.refresh)
-        if hasattr(reading, "recorded"):
-            reading.recorded.connect(lambda: self.signed.emit(key))
+        reading.recorded.connect(lambda: self.signed.emit(key))
         self.reading_changed.emit(reading)
         reading.state_changed.connect(self._work_ahead_soon)
         reading.images.changed.connect(lambda _: self._work_ahead_soon())
@@ -133,10 +149,8 @@ class Workstation:
     def forget(self, keys: Iterable[str]) -> None:
         """Let go of studies that have been deleted. Nothing of theirs is saved."""
         self.services.images.clear()
-        if self.reading and self._open_key in set(keys):
-            self.reading.close()
-            self.reading = None
-            self.reading_closed.emit()
+        if self._open_key in set(keys):
+            self._put_away()
         self.worklist.refresh()
 
     def save(self) -> None:
@@ -168,21 +182,22 @@ class Workstation:
     def _open_key(self) -> str | None:
         return self.reading.study.key if self.reading else None
 
+    def _put_away(self) -> None:
+        if self.reading:
+            self.reading.close()
+            self.reading = None
+            self.reading_closed.emit()
+
     def _work_ahead_soon(self) -> None:
         """After the open study has been painted."""
         self.services.post(self._work_ahead)
 
     def _work_ahead(self) -> None:
         """Prepare the next study and draft the rest, but only while the open one wants nothing."""
-        if self.closed or self.intake.pending or (self.reading and _is_busy(self.reading)):
+        if self.closed or self.busy:
             return
         with self.reporting_problems():
             upcoming = self.upcoming
             if upcoming and self.reading:
                 self.services.images.preload(upcoming)
             self.backlog.advance(upcoming.key if upcoming else None)
-
-
-def _is_busy(reading: Reading) -> bool:
-    arrived = reading.images.loaded.keys() | reading.images.problems.keys()
-    return reading.drafting or len(arrived) < len(reading.study.images)

@@ -45,7 +45,7 @@ def test_a_study_goes_from_new_to_signed(records):
     with closing(Records()) as reopened:
         assert [listed.progress for listed in reopened.worklist()] == [Progress.SIGNED]
         assert reopened.reports.signed(STUDY.key) == SIGNED
-        assert reopened.work(STUDY.key) is None
+        assert reopened.reports.work(STUDY.key) is None
 
 
 def test_a_signed_report_cannot_change(records, home):

@@ -1,5 +1,9 @@
+from contextlib import closing
+from dataclasses import replace
+
 import pytest
 
+from radassist.drafting.model import Model
 from radassist.imaging.listing import find_studies
 from radassist.records.store import Records
 from radassist.ui.app import open_window
@@ -14,19 +18,25 @@ def theme(qapp):
 
 
 @pytest.fixture
-def start(qtbot):
+def start(qtbot, model, monkeypatch):
     """Starts the app on some paths and, unless told otherwise, waits for the first draft.
 
     Other studies are drafted only with `background`, so that a test knows what is drafted.
     """
+    # Each window would otherwise load the shipped model again.
+    monkeypatch.setattr(
+        "radassist.drafting.model.Model", lambda folder=None: Model(folder) if folder else model
+    )
 
     def start(*paths, model=None, wait=True, background=False):
         window = open_window(Records(), list(paths), model)
         qtbot.addWidget(window)
+        window.resize(1366, 768)
         if not background:
             window.workstation.backlog.stop()
         with qtbot.waitActive(window):
             window.activateWindow()
+        window.menus.complete()
         if wait:
             wait_until_ready(qtbot, window)
         return window
@@ -35,17 +45,17 @@ def start(qtbot):
 
 
 @pytest.fixture
-def drafted(tmp_path):
-    """Writes a chest radiograph whose draft is already in the records."""
+def drafted(tmp_path, model):
+    """Writes a chest radiograph whose draft is in the records, as if the model had made it."""
 
     def drafted(draft, accession="A1", **attributes):
         path = tmp_path / f"{accession}.dcm"
-        write_dicom(path, chest(), AccessionNumber=accession, PatientID=accession, **attributes)
+        own = {"AccessionNumber": accession, "PatientID": accession}
+        write_dicom(path, chest(), **own | attributes)
         (study,) = find_studies([path]).studies
-        records = Records()
-        records.add_studies([study])
-        records.save_draft(study.key, draft)
-        records.close()
+        with closing(Records()) as records:
+            records.add_studies([study])
+            records.save_draft(study.key, replace(draft, model=model.version))
         return path
 
     return drafted

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
 )
 
 from radassist.records.worklist import Order, Query
-from radassist.ui.widgets import Bar, Label, stack
+from radassist.ui.widgets import Label, stack
 from radassist.ui.worklist.rows import LINES, PADDING, RowModel, RowPainter
 from radassist.workflow.workstation import Workstation
 
@@ -45,6 +45,8 @@ class WorklistPane(QWidget):
         self.model = RowModel(self._worklist)
         self.table = StudyTable(self.model)
         self.count = Label(style="footnote")
+        """For the status bar."""
+        self.count.setIndent(10)
         self._lay_out()
 
         self.search.textChanged.connect(self._ask)
@@ -60,14 +62,16 @@ class WorklistPane(QWidget):
         self.search.setFocus()
         self.search.selectAll()
 
+    def set_order(self, order: Order) -> None:
+        self.order.setCurrentText(ORDERS[order])
+
     def _lay_out(self) -> None:
-        controls, footer = QWidget(), Bar("bar")
+        controls = QWidget()
         column = QVBoxLayout(controls)
         column.setContentsMargins(8, 8, 8, 8)
         column.addWidget(self.search)
         column.addWidget(self.order)
-        footer.fill(self.count, stretch=self.count)
-        stack(self, controls, self.table, footer, stretch=self.table)
+        stack(self, controls, self.table, stretch=self.table)
         self.setMinimumWidth(170)
 
     def _type(self, text: str) -> None:

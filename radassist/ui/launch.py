@@ -1,0 +1,49 @@
+"""Starting the app, or handing over to the copy that is running. Light, so that both are quick."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile
+
+from radassist.errors import RadAssistError
+from radassist.locations import home
+from radassist.workflow.handover import Inbox, Request
+
+DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+
+
+def launch(paths: Sequence[Path], model: Path | None, accession: str | None = None) -> int | None:
+    """The window's exit status, or None when a running window has taken the request.
+
+    Two windows on one set of records would overwrite each other's unsigned text.
+    """
+    folder = home()
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    request = Request(tuple(os.fsencode(path.absolute()) for path in paths), accession)
+    path = folder / "window.lock"
+    lock = QLockFile(str(path))
+    # The lock of a process that has died is taken over; that of a live one never is.
+    lock.setStaleLockTime(0)
+    if not lock.tryLock(0):
+        if lock.error() is not QLockFile.LockError.LockFailedError:
+            raise RadAssistError(f"Could not write to {folder}. Is the disk full?")
+        if model:
+            raise RadAssistError("RadAssist is already running. Close it to use another model.")
+        if Inbox(folder).send(request, window_is_gone=lambda: lock.tryLock(0)):
+            return None
+    try:
+        path.chmod(0o600)
+        _require_display()
+        from radassist.ui.app import run
+
+        return run(request, model)
+    finally:
+        lock.unlock()
+
+
+def _require_display() -> None:
+    """Without one, Qt aborts the process."""
+    if sys.platform == "linux" and not any(map(os.environ.get, DISPLAY_VARIABLES)):
+        raise RadAssistError("There is no display to open a window on. Try 'radassist draft'.")

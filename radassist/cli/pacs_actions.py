@@ -16,7 +16,8 @@ from radassist.imaging.study import Study
 from radassist.records.outbox import KEY_IMAGES, Entry, Outbox
 from radassist.records.store import Records
 from radassist.workflow.pacs.background import Background, load_and_route
-from radassist.workflow.pacs.hospital import Hospital, check_server
+from radassist.workflow.pacs.checks import check_server
+from radassist.workflow.pacs.hospital import Hospital
 from radassist.workflow.pacs.sending import send_due
 
 
@@ -44,12 +45,13 @@ def servers(hospital: Hospital, arguments: Namespace) -> list[str]:
 
 
 def test(hospital: Hospital, arguments: Namespace) -> list[str]:
-    problems = []
-    for server in _chosen(hospital.network, arguments.server):
-        try:
-            _row(check_server(server, hospital.network.ae_title))
-        except RadAssistError as error:
-            problems.append(str(error))
+    network, problems = hospital.network, []
+    for server in _chosen(network, arguments.server):
+        passed, message = check_server(server, network.ae_title)
+        if passed:
+            _row(message)
+        else:
+            problems.append(message)
     return problems
 
 
@@ -122,7 +124,7 @@ def send(hospital: Hospital, arguments: Namespace) -> list[str]:
         routes = [route for route in hospital.network.routes if route[0] in names]
     queue = Outbox(hospital.records.database)
     queue.add(study, routes)
-    for server in hospital.network.archives:
+    for server in hospital.network.sources:
         if server.name in dict(routes):
             # If it cannot be asked, the sending fails too, and says why.
             with suppress(RadAssistError):

@@ -69,7 +69,7 @@ class Outbox:
                     )
 
     def add(self, study: Study, routes: Collection[Route]) -> None:
-        """The standing report and its addenda. What has been sent is not sent again."""
+        """The standing report, its addenda and any cancelled retraction, each unless sent."""
         key = study.key
         if not routes:
             raise RadAssistError("No server is set up to take reports.")
@@ -78,8 +78,16 @@ class Outbox:
                 "This study has no patient ID, so no system could file its report."
             )
         with self.database.transaction() as connection:
+            revived = connection.executemany(
+                "UPDATE outbox SET state = 'waiting', retry_at = 0 WHERE state = 'cancelled'"
+                " AND study_key = ?1 AND server = ?2 AND number IN ("
+                "SELECT number FROM signed_reports WHERE study_key = ?1 AND kind = 'retraction')",
+                [(key, server) for server, _ in routes],
+            ).rowcount
             sql = "SELECT number FROM standing_reports WHERE study_key = ?"
             if not (report := connection.execute(sql, (key,)).fetchone()):
+                if revived:
+                    return
                 raise RadAssistError("Only a signed report that is not retracted can be sent.")
             for server, format_ in routes:
                 connection.execute(

@@ -133,15 +133,6 @@ class Received:
             # Adding the images lists it again, under the new number.
             connection.execute("DELETE FROM worklist WHERE study_key = ?", (study.key,))
 
-    def discard_unread_draft(self, key: str) -> bool:
-        """False, and nothing changes, if a reader has begun the study."""
-        with self._database.transaction() as connection:
-            sql = "UPDATE worklist SET wants_draft = 1 WHERE study_key = ? AND progress IN (?, ?)"
-            unread = connection.execute(sql, (key, "new", "declined")).rowcount > 0
-            if unread:
-                connection.execute("DELETE FROM drafts WHERE study_key = ?", (key,))
-            return unread
-
     def on_disk(self) -> dict[str, int]:
         """The size of each file, by name."""
         return dict(
@@ -157,6 +148,10 @@ class Received:
 
     def evict(self, key: str) -> None:
         self._write("UPDATE received_images SET size = 0 WHERE study_key = ?", key)
+
+    def is_evicted(self, key: str) -> bool:
+        sql = "SELECT 1 FROM received_images WHERE study_key = ? AND size = 0"
+        return bool(self._database.query(sql, key))
 
     def touch(self, key: str) -> None:
         self._write("UPDATE received_images SET used_at = ? WHERE study_key = ?", now(), key)

@@ -26,6 +26,7 @@ from radassist.imaging.files import UnreadableFile
 
 FIND, MOVE, GET = (uid.UID(f"1.2.840.10008.5.1.4.1.2.2.{number}") for number in (1, 2, 3))
 """The Study Root information models."""
+VERIFICATION = uid.UID("1.2.840.10008.1.1")
 
 IMAGE_CLASSES = (
     uid.ComputedRadiographyImageStorage,
@@ -51,6 +52,12 @@ DUPLICATE_INSTANCE, PROCESSING_FAILURE, UNKNOWN_DESTINATION = 0x0111, 0x0110, 0x
 class DimseArchive:
     def __init__(self, server: DicomServer, own_title: str) -> None:
         self._server, self._own_title = server, own_title
+
+    def echo(self) -> None:
+        with self._associate([build_context(VERIFICATION, PLAIN)], "C-ECHO") as association:
+            status = association.send_c_echo()
+        if status.get("Status") != SUCCESS:
+            raise self._failure(status, "C-ECHO")
 
     def find(self, level: Level, keys: Mapping[str, str], most: int) -> list[Dataset]:
         matches: list[Dataset] = []

@@ -1,5 +1,6 @@
 """Where received images are kept: a cache with a size limit, shared by all processes."""
 
+import io
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -7,16 +8,17 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from filelock import FileLock
 
 from radassist.errors import RadAssistError
 from radassist.exchange.network.servers import Network
 from radassist.imaging.attributes import text
-from radassist.imaging.files import Problem, UnreadableFile
+from radassist.imaging.files import Problem, UnreadableFile, hash_content
 from radassist.imaging.headers import read_header
 from radassist.imaging.originals import read_dataset
-from radassist.imaging.radiograph import load_radiograph
-from radassist.imaging.study import Study, digest
+from radassist.imaging.radiograph import Radiograph, load_radiograph
+from radassist.imaging.study import ImageHeader, Study, digest
 from radassist.records.private_files import write_private_file
 from radassist.records.received import Held, Received
 from radassist.records.store import Records
@@ -30,24 +32,21 @@ class Inbox:
         self._folder = records.folder.absolute() / "received"
         self._limit_gb = limit_gb
 
-    def take(self, content: bytes, name: str = "A received image") -> None:
+    def take(self, content: bytes, name: str = "A received image", *, prior: bool = False) -> None:
         """When this returns, the image is on disk and in the records, or held for review."""
         with self._locked():
-            if not (study := self._describe(content, name)):
+            if not (arrival := self._examine(content, name)):
                 return
+            study, pixels = arrival
             contradicted = self.received.contradicted(study)
-            prior = self.received.is_expected_prior(study.uid)
+            prior = prior or self.received.is_expected_prior(study.uid)
             if contradicted and prior:
                 return
-            # Nothing that a sender wrote becomes part of a path.
-            (image,) = study.images
-            path = self._folder / digest(study.key, image.fingerprint)
-            if not path.exists():
+            image = self._place(study, pixels, content)
+            if not Path(image.path).exists():
                 self._make_room(len(content))
-                write_private_file(path, content)
-            elif not contradicted and self._supersedes(content, path, study):
-                write_private_file(path, content)
-            study = replace(study, images=(replace(image, path=str(path)),))
+                write_private_file(Path(image.path), content)
+            study = replace(study, images=(image,))
             if contradicted:
                 self.received.hold(study, contradicted)
             else:
@@ -71,7 +70,7 @@ class Inbox:
         with self._locked():
             self._sweep()
 
-    def _describe(self, content: bytes, name: str) -> Study | None:
+    def _examine(self, content: bytes, name: str) -> tuple[Study, Radiograph] | None:
         """None for our own key images, which a PACS may route back."""
         with tempfile.TemporaryDirectory(dir=self._folder) as folder:
             # A picture's file name is its accession number.
@@ -82,18 +81,28 @@ class Inbox:
                 header = read_dataset(study.images[0], pixels=False)
                 if header and text(header, "Manufacturer") == "RadAssist":
                     return None
-                load_radiograph(study.images[0])
+                return study, load_radiograph(study.images[0])
             except UnreadableFile as error:
                 raise UnreadableFile(Problem(Path(name), error.problem.cause)) from error
-        return study
 
-    def _supersedes(self, content: bytes, path: Path, study: Study) -> bool:
-        """A smaller copy may have lost detail, and what a reader has reported on never changes."""
-        return (
-            len(content) >= path.stat().st_size
-            and content != path.read_bytes()
-            and self.received.discard_unread_draft(study.key)
-        )
+    def _place(self, study: Study, pixels: Radiograph, content: bytes) -> ImageHeader:
+        """Other pixels under a known UID are one more image: a reader may have seen the first."""
+        (image,) = study.images
+
+        def at(fingerprint: str) -> ImageHeader:
+            # Nothing that a sender wrote becomes part of a path.
+            path = self._folder / digest(study.key, fingerprint)
+            return replace(image, path=str(path), fingerprint=fingerprint)
+
+        first = at(image.fingerprint)
+        if not Path(first.path).exists():
+            return first
+        try:
+            same = np.array_equal(load_radiograph(first).stored, pixels.stored)
+        except UnreadableFile:
+            write_private_file(Path(first.path), content)
+            return first
+        return first if same else at(hash_content(io.BufferedReader(io.BytesIO(content))))
 
     def _make_room(self, size: int) -> None:
         excess = sum(self.received.on_disk().values()) + size - self._limit_gb * GIGABYTE

@@ -17,12 +17,12 @@ from radassist.exchange.network.dimse import (
     COMPRESSED,
     IMAGE_CLASSES,
     PLAIN,
+    VERIFICATION,
     answer_store,
     application_entity,
 )
 from radassist.exchange.network.servers import Receiver
 
-VERIFICATION = "1.2.840.10008.1.1"
 TIMEOUT = 60
 CALLER_NOT_RECOGNISED = (1, 1, 3)
 """Result, source and reason (PS3.8 table 9-21)."""

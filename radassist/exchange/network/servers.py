@@ -57,7 +57,8 @@ class TcpServer(Server, frozen=True, kw_only=True):
 
 class DicomServer(TcpServer, frozen=True, kw_only=True):
     ae_title: str
-    retrieve: Literal["get", "move"] = "get"
+    retrieve: Literal["get", "move", "none"] = "get"
+    """With "none" it is never searched, as suits a router that only takes reports."""
     send: tuple[DicomFormat, ...] = ()
 
 
@@ -142,6 +143,11 @@ class Network(Table, frozen=True, kw_only=True):
     @property
     def archives(self) -> tuple[Pacs, ...]:
         return (*self.dicom, *self.dicomweb)
+
+    @property
+    def sources(self) -> tuple[Pacs, ...]:
+        """The archives that are searched."""
+        return (*(server for server in self.dicom if server.retrieve != "none"), *self.dicomweb)
 
     @property
     def servers(self) -> tuple[AnyServer, ...]:

@@ -30,7 +30,10 @@ NUMBERS = {
     "cache_gb": ("Image cache, GB", 1e6, 2),
 }
 CHOICES: dict[str, tuple[str, dict[str, Any]]] = {
-    "retrieve": ("Retrieve by", {"C-GET": "get", "C-MOVE, to our receiver": "move"}),
+    "retrieve": (
+        "Retrieve by",
+        {"C-GET": "get", "C-MOVE, to our receiver": "move", "Never: only send to it": "none"},
+    ),
     "send": (
         "Send signed reports",
         {"No": (), "As SR": ("sr",), "As PDF": ("dicom-pdf",), "As both": ("dicom-pdf", "sr")},

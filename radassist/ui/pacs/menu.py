@@ -85,7 +85,7 @@ class PacsMenu(QObject):
     def _count(self) -> None:
         with self._workstation.reporting_problems():
             unsent, troubled = self.link.outbox.count_unsent()
-            held = len(self.link.received.held())
+            held = self.link.check_held()
             trouble = f", {troubled} with a problem" if troubled else ""
             self.unsent.setText(f"Outbox: {unsent} not sent{trouble}")
             self.held.setText(f"Held for review: {held}")

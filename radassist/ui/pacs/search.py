@@ -23,7 +23,7 @@ COLUMNS = ("Patient", "ID", "Born", "Accession", "Date", "Description")
 
 class SearchDialog(TableDialog[Study]):
     def __init__(self, parent: QWidget, link: Link) -> None:
-        if not (archives := load_network().archives):
+        if not (archives := load_network().sources):
             raise RadAssistError("No PACS is set up. Add one under PACS > Settings.")
         super().__init__(parent, "Search the PACS", COLUMNS)
         self._link, self._searched = link, ""

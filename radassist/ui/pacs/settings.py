@@ -20,6 +20,7 @@ from radassist.ui.pacs.dialogs import Dialog, button
 from radassist.ui.pacs.forms import Form
 from radassist.ui.widgets import Bar, Notice, stack
 from radassist.workflow.pacs.background import load_and_route
+from radassist.workflow.pacs.checks import check_server
 from radassist.workflow.pacs.link import Link
 
 TITLES: dict[type[Table], str] = {
@@ -91,13 +92,11 @@ class SettingsDialog(Dialog):
         self.forms.pop(row).deleteLater()
 
     def _test(self) -> None:
-        from radassist.workflow.pacs.hospital import check_server
-
         form = self.forms[self.list.currentRow()]
         server, title, password = form.table(), self.forms[0].table().ae_title, form.password.text()
         self.status.setText(f"Testing {server.name}…")
         self._link.run(
-            lambda _: check_server(server, title, password),
+            lambda _: check_server(server, title, password).message,
             self.status.setText,
             self.status.setText,
             alive=self.alive,

@@ -1,7 +1,8 @@
 """What a user asks of the hospital's systems. Every method waits for the network."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -9,10 +10,9 @@ from filelock import FileLock, Timeout
 from radassist.errors import RadAssistError
 from radassist.exchange.document import document_of
 from radassist.exchange.network import queries
-from radassist.exchange.network.archive import Archive, open_archive
-from radassist.exchange.network.connections import connect
+from radassist.exchange.network.archive import Archive, Take, open_archive
 from radassist.exchange.network.inbox import Inbox
-from radassist.exchange.network.servers import AnyServer, DicomServer, Hl7Server, Network, Pacs
+from radassist.exchange.network.servers import DicomServer, Network, Pacs
 from radassist.imaging.study import Study
 from radassist.records.store import Records
 
@@ -23,8 +23,8 @@ class Hospital:
         self.inbox = Inbox(records, network.cache_gb)
 
     def pacs(self, name: str | None = None) -> Pacs:
-        """By default, the first."""
-        for server in self.network.archives:
+        """By default, the first that is searched."""
+        for server in (*self.network.sources, *self.network.archives):
             if name in (None, server.name):
                 return server
         raise RadAssistError(f"No PACS is named {name}." if name else "No PACS is set up.")
@@ -33,26 +33,51 @@ class Hospital:
         with self._open(server) as archive:
             return queries.search_studies(archive, search)
 
-    def retrieve(self, server: Pacs, study_uid: str) -> Study:
+    def retrieve(self, server: Pacs, wanted: Study) -> Study:
         """Into the worklist. Images that came before a failure are kept."""
         with self._open(server) as archive:
-            series = queries.radiograph_series(archive, study_uid)
+            series = queries.radiograph_series(archive, wanted.uid)
             if not series:
                 raise RadAssistError(f"{server.name} holds no radiograph of this study.")
-            self._fetch(server, archive, study_uid, series)
-        if any(held.arrived.uid == study_uid for held in self.inbox.received.held()):
+            self._fetch(server, archive, wanted.uid, series, self.inbox.take)
+        if any(held.arrived.uid == wanted.uid for held in self.inbox.received.held()):
             raise RadAssistError("The study came with other details, and is held for review.")
-        for study in reversed(self.inbox.received.by_uid(study_uid)):
-            if self._series_here(study) >= set(series) and self.records.listed(study.key):
+        here = self.inbox.received.by_uid(wanted.uid)
+        whole = [study for study in here if self._series_here(study) >= set(series)]
+        for study in reversed(whole):
+            if (study.patient.id, study.accession) == (wanted.patient.id, wanted.accession):
                 return study
+        if whole:
+            raise RadAssistError(
+                f"The images name another patient ID or accession number than {server.name} lists."
+                f" They are in the worklist as {whole[-1].patient.id}, {whole[-1].accession}."
+            )
         raise RadAssistError(f"{server.name} reported success, but not every image arrived here.")
+
+    def retrieve_accession(self, accession: str) -> Study:
+        """From the first PACS that has it. One that cannot be asked is passed over."""
+        problems = []
+        for server in self.network.sources:
+            try:
+                found = self.search(server, queries.Search(accession=accession)).studies
+            except RadAssistError as error:
+                problems.append(str(error))
+                continue
+            if len(found) > 1:
+                raise RadAssistError(
+                    f"{len(found)} studies in {server.name} have the accession number {accession}."
+                )
+            if found:
+                return self.retrieve(server, found[0])
+        missing = f"No study with the accession number {accession} was found here or in a PACS."
+        raise RadAssistError(" ".join([missing, *problems]))
 
     def retrieve_all(self, server: Pacs, wanted: list[Study]) -> tuple[list[Study], list[str]]:
         """The studies that came, and what went wrong with the others."""
         studies, problems = [], []
         for study in wanted:
             try:
-                studies.append(self.retrieve(server, study.uid))
+                studies.append(self.retrieve(server, study))
             except RadAssistError as error:
                 problems.append(f"{study.accession or study.uid}: {error}")
         return studies, problems
@@ -65,8 +90,10 @@ class Hospital:
                 series = queries.radiograph_series(archive, prior.uid, chest_only=True)
                 here = map(self._series_here, self.inbox.received.by_uid(prior.uid))
                 if missing := sorted(set(series).difference(*here)):
-                    with self.inbox.received.expecting_prior(prior.uid):
-                        self._fetch(server, archive, prior.uid, missing)
+                    expecting = self.inbox.received.expecting_prior(prior.uid)
+                    with expecting if _moves(server) else nullcontext():
+                        take = partial(self.inbox.take, prior=True)
+                        self._fetch(server, archive, prior.uid, missing, take)
                 count += bool(series)
                 if count == self.network.priors:
                     break
@@ -100,14 +127,16 @@ class Hospital:
                 )
             yield ours
 
-    def _fetch(self, server: Pacs, archive: Archive, study_uid: str, series: list[str]) -> None:
+    def _fetch(
+        self, server: Pacs, archive: Archive, study_uid: str, series: list[str], take: Take
+    ) -> None:
         problems: list[RadAssistError] = []
         with ExitStack() as stack:
-            if isinstance(server, DicomServer) and server.retrieve == "move":
+            if _moves(server):
                 stack.enter_context(self.receiving(problems.append))
             for series_uid in series:
                 try:
-                    archive.retrieve(study_uid, series_uid, self.inbox.take)
+                    archive.retrieve(study_uid, series_uid, take)
                 except RadAssistError as error:
                     problems.append(error)
         if problems:
@@ -129,11 +158,5 @@ class Hospital:
         return {image.series_uid for image in study.images if Path(image.path).exists()}
 
 
-def check_server(server: AnyServer, own_title: str, password: str = "") -> str:
-    """Says what worked, or raises. No patient's data crosses the network."""
-    if isinstance(server, Hl7Server):
-        connect(server).close()
-        return f"{server.name} accepts connections. No message was sent."
-    with open_archive(server, own_title, password) as archive:
-        archive.find("STUDY", {"StudyInstanceUID": "2.25.0"}, 1)
-    return f"{server.name} answers searches."
+def _moves(server: Pacs) -> bool:
+    return isinstance(server, DicomServer) and server.retrieve == "move"

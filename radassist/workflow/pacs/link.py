@@ -2,9 +2,8 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import Executor, Future
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from radassist.errors import RadAssistError
 from radassist.exchange.network.configuration import load_network
@@ -15,6 +14,7 @@ from radassist.records.received import Received
 from radassist.workflow.events import Event
 from radassist.workflow.jobs import Jobs
 from radassist.workflow.pacs.background import Background, load_and_route
+from radassist.workflow.pacs.threads import Threads
 from radassist.workflow.reading import Reading
 from radassist.workflow.workstation import Workstation
 
@@ -22,18 +22,6 @@ if TYPE_CHECKING:
     from radassist.workflow.pacs.hospital import Hospital
 
 Result = TypeVar("Result")
-
-
-class _Threads(Executor):
-    """A pool would keep the app alive, on quitting, until a silent server timed out."""
-
-    def submit(self, work: Callable[..., Any], /, *arguments: Any, **options: Any) -> Future[Any]:
-        future: Future[Any] = Future()
-        future.set_running_or_notify_cancel()
-        threading.Thread(
-            target=lambda: future.set_result(work(*arguments, **options)), daemon=True
-        ).start()
-        return future
 
 
 class Link:
@@ -71,7 +59,7 @@ class Link:
             return work(Hospital(self.records, load_network()))
 
         self._jobs.start(
-            _Threads(),
+            Threads(),
             with_hospital,
             lambda result: alive() and done(result),
             lambda problem: alive() and failed(problem),
@@ -84,9 +72,18 @@ class Link:
     def send_key_images(self, study: Study, server: Pacs) -> None:
         self.outbox.add(study, [(server.name, KEY_IMAGES)])
 
+    def check_held(self) -> int:
+        """How many resends are held. One of the open study is noted, before it is signed."""
+        held = self.received.held()
+        if reading := self.workstation.reading:
+            changes = [one.changes for one in held if one.known.key == reading.study.key]
+            note = f"This study was sent again and is held for review. {'. '.join(changes)}."
+            self._note(reading.study, "held", note if changes else None)
+        return len(held)
+
     def _note(self, study: Study, subject: str, note: str | None) -> None:
         reading = self.workstation.reading
-        if reading and reading.study.key == study.key:
+        if reading and reading.study.key == study.key and self.notes.get(subject) != note:
             self.notes = {key: text for key, text in self.notes.items() if key != subject}
             self.notes |= {subject: note} if note else {}
             self.notes_changed.emit()
@@ -94,7 +91,7 @@ class Link:
     def _look_up(self, reading: Reading) -> None:
         """Asks each PACS for other reports of the open study, and for its priors."""
         self._clear_notes()
-        study, archives = reading.study, self._network().archives
+        study, archives = reading.study, self._network().sources
 
         def look_up(hospital: "Hospital") -> None:
             # One at a time, and none for a study that the reader has already left.
@@ -107,11 +104,16 @@ class Link:
         if archives and study.uid:
             self.run(look_up, lambda _: None, self._tell)
         self._check_queued(study.key)
+        self.check_held()
 
     def _look_in(self, hospital: "Hospital", name: str, reading: Reading) -> None:
         post, study, server = self.workstation.services.post, reading.study, hospital.pacs(name)
-        subject = "check for other reports"
+        subject = "fetch the images, which have left the cache"
         try:
+            if self.received.is_evicted(study.key):
+                hospital.retrieve(server, study)
+                post(lambda: self._show_again(reading))
+            subject = "check for other reports"
             warning = hospital.report_warning(server, study)
             post(lambda: self._note(study, f"reports in {name}", warning))
             subject = "fetch earlier studies"
@@ -120,6 +122,10 @@ class Link:
         except RadAssistError as error:
             problem = f"Could not {subject}. {error}"
             post(lambda: self._note(study, name, problem))
+
+    def _show_again(self, reading: Reading) -> None:
+        if self.workstation.reading is reading:
+            reading.update_study(reading.study)
 
     def _check_queued(self, key: str) -> None:
         reading, report = self.workstation.reading, self.records.reports.history(key)

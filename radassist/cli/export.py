@@ -1,7 +1,6 @@
 """`radassist export`."""
 
 import argparse
-import getpass
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -48,6 +47,7 @@ def register(subparsers: Subparsers) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from radassist.records.settings import load_settings
     from radassist.records.store import Records
     from radassist.workflow.exporting import Exporter
 
@@ -55,7 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise RadAssistError("Only pdf and dicom-pdf can show key images.")
     with closing(Records()) as records:
         study = records.by_accession(arguments.accession)
-        exporter = Exporter(records, study, getpass.getuser())
+        exporter = Exporter(records, study, load_settings().reader_name)
         if exporter.signed and not arguments.unsigned:
             _export_signed(exporter, arguments)
         else:

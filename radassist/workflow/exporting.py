@@ -3,13 +3,14 @@
 from pathlib import Path
 
 from radassist.errors import RadAssistError
-from radassist.exchange.document import document_of
+from radassist.exchange.document import ReportDocument, document_of
 from radassist.exchange.formats import Format, encode
 from radassist.exchange.formats.sheet import Sheet, unsigned_sheet
 from radassist.imaging.study import Study
 from radassist.records.audit import Action, audit
 from radassist.records.private_files import write_private_file
 from radassist.records.store import Records
+from radassist.reporting.report import Report
 
 UNSIGNED_FORMATS = (Format.TEXT, Format.PDF)
 """People read these, and so see the heading. A system would file the others as a report."""
@@ -19,26 +20,31 @@ class Exporter:
     """Exports one study for one user. Safe on a worker thread."""
 
     def __init__(self, records: Records, study: Study, user: str) -> None:
-        self._records, self._study, self._user = records, study, user
+        self._records, self.study, self._user = records, study, user
 
     @property
     def signed(self) -> bool:
         """Whether anything has been signed, even if it was then retracted."""
-        return self._records.reports.history(self._study.key) is not None
+        return self._records.reports.history(self.study.key) is not None
 
     def unsigned(self) -> Sheet | None:
         """The saved text of a report or an addendum that is not yet signed."""
-        key, reports = self._study.key, self._records.reports
+        key, reports = self.study.key, self._records.reports
         if work := reports.work(key):
-            draft = self._records.draft(key)
-            model = draft.model if draft and work.written else None
-            return unsigned_sheet(self._study, work.report.text, model=model)
+            return self.unsigned_report(work.report)
         addendum = reports.unsigned_addendum(key)
-        return unsigned_sheet(self._study, addendum, title="ADDENDUM") if addendum else None
+        return unsigned_sheet(self.study, addendum, title="ADDENDUM") if addendum else None
+
+    def unsigned_report(self, report: Report) -> Sheet:
+        draft = self._records.draft(self.study.key)
+        model = draft.model if draft and draft.sentences else None
+        return unsigned_sheet(self.study, report.text, model=model)
+
+    def document(self) -> ReportDocument:
+        return document_of(self._records, self.study.key)
 
     def save_signed(self, path: Path, format: Format, *, key_images: bool = False) -> None:
-        document = document_of(self._records, self._study.key)
-        self._save({path: encode(document, format, key_images=key_images)}, format)
+        self._save({path: encode(self.document(), format, key_images=key_images)}, format)
 
     def save_unsigned(self, path: Path, format: Format, sheet: Sheet) -> None:
         if format not in UNSIGNED_FORMATS:
@@ -56,25 +62,28 @@ class Exporter:
         from radassist.exchange.formats.captures import key_image_captures
         from radassist.exchange.formats.dicom import to_bytes
 
-        captures = key_image_captures(document_of(self._records, self._study.key))
+        captures = key_image_captures(self.document())
         files = {folder / f"{c.SOPInstanceUID}.dcm": to_bytes(c) for c in captures}
         self._save(files, "key images")
         return list(files)
 
     def clipboard_text(self) -> str:
-        text = encode(document_of(self._records, self._study.key), Format.TEXT).decode()
+        text = encode(self.document(), Format.TEXT).decode()
         self.audit("clipboard")
         return text
 
     def audit(self, how: str) -> None:
-        """Comes before the export, so that none goes unrecorded."""
-        audit(self._records.database, f"{Action.EXPORTED} {how}", self._study.key, self._user)
+        audit(self._records.database, f"{Action.EXPORTED} {how}", self.study.key, self._user)
 
     def _save(self, files: dict[Path, bytes], how: str) -> None:
         targets = {self._target(path): content for path, content in files.items()}
-        self.audit(how)
         for path, content in targets.items():
             write_private_file(path, content)
+        # Last, so that text can still be saved elsewhere when the records' disk is full.
+        try:
+            self.audit(how)
+        except RadAssistError as error:
+            raise RadAssistError(f"The export is saved, but not audited. {error}") from error
 
     def _target(self, path: Path) -> Path:
         """Saving replaces whatever has the name, so it must be an ordinary file and not ours."""
@@ -82,7 +91,7 @@ class Exporter:
         if target.exists() and not target.is_file():
             raise RadAssistError(f"{path} is not a file. Give the name of a file to write.")
         database = self._records.database.path.resolve()
-        images = [Path(image.path).resolve() for image in self._study.images]
+        images = [Path(image.path).resolve() for image in self.study.images]
         if str(target).startswith(str(database)) or any(i.is_relative_to(target) for i in images):
             raise RadAssistError(f"Writing {path} would destroy the study's image or its records.")
         return target

@@ -63,7 +63,9 @@ def diagnostic_report(document: ReportDocument) -> bytes:
         ],
         "status": STATUSES[document.status],
         "category": [_concept(Code("RAD", "0074", "Radiology"))],
-        "code": _concept(Code("18748-4", "LN", ""), text=study.description or TITLE),
+        "code": _concept(
+            Code("18748-4", "LN", "Diagnostic Imaging Report"), text=study.description or TITLE
+        ),
         "subject": {**SUBJECT, "display": display_name(study.patient.name)},
         # A time of day would need its zone, which the header does not give.
         "effectiveDateTime": study.study_date,

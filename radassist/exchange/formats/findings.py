@@ -41,12 +41,16 @@ def stated_findings(document: ReportDocument) -> list[StatedFinding]:
     report = document.history.report.report
     texts = [
         "\n".join(report.section(heading) for heading in INTERPRETATION),
-        *(addendum.text for addendum in document.history.addenda),
+        *(addendum.text for addendum in document.history.addenda if addendum.text.strip()),
     ]
     stated: dict[str, StatedFinding] = {}
     for text in texts:
         sentences = split_sentences(text)
-        for tag, assessment in label_report(text).items():
+        assessments = label_report(text)
+        if not assessments:
+            # "That was a skin fold" may withdraw any of them.
+            stated.clear()
+        for tag, assessment in assessments.items():
             before = stated.pop(tag, None)
             if assessment.state is State.PRESENT:
                 finding = StatedFinding(tag, assessment.side, tuple(_codes(tag, sentences)))

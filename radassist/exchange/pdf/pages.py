@@ -16,6 +16,7 @@ from PySide6.QtGui import (
     QTextCharFormat,
     QTextCursor,
     QTextDocument,
+    QTextFrameFormat,
     QTextImageFormat,
     QTextLength,
     QTextTableFormat,
@@ -44,7 +45,7 @@ class Figures:
 
 def paint_pages(device: QPagedPaintDevice, sheet: Sheet, figures: Figures) -> None:
     scale = device.width() / WIDTH
-    height = device.height() / scale - HEADER - FOOTER
+    height = device.height() / scale
     text = _Flow(sheet, figures).document
     text.setPageSize(QSizeF(WIDTH, height))
     details = sheet.details
@@ -61,18 +62,21 @@ def paint_pages(device: QPagedPaintDevice, sheet: Sheet, figures: Figures) -> No
                 device.newPage()
                 _paint_line(painter, 0, sheet.notice, "", RED)
             painter.save()
-            painter.translate(0, HEADER - page * height)
+            painter.translate(0, -page * height)
             text.drawContents(painter, QRectF(0, page * height, WIDTH, height))
             painter.restore()
             number = f"Page {page + 1} of {text.pageCount()}"
-            _paint_line(painter, HEADER + height + FOOTER / 2, owner, number, GREY)
+            _paint_line(painter, height - FOOTER / 2, owner, number, GREY)
 
 
 class _Flow:
     def __init__(self, sheet: Sheet, figures: Figures) -> None:
         self.document = QTextDocument()
         self.document.setDefaultFont(_font(BODY))
-        self.document.setDocumentMargin(0)
+        margins = QTextFrameFormat()
+        margins.setTopMargin(HEADER)
+        margins.setBottomMargin(FOOTER)
+        self.document.rootFrame().setFrameFormat(margins)
         self.document.setUseDesignMetrics(True)
         self._cursor = QTextCursor(self.document)
         if sheet.notice:
@@ -88,8 +92,9 @@ class _Flow:
         layout = QTextTableFormat()
         layout.setBorder(0)
         layout.setCellSpacing(0)
-        layout.setCellPadding(2)
+        layout.setCellPadding(0)
         layout.setTopMargin(12)
+        layout.setBottomMargin(24)
         layout.setColumnWidthConstraints(
             [QTextLength(QTextLength.Type.PercentageLength, share) for share in (14, 86)]
         )

@@ -14,7 +14,7 @@ from radassist.exchange.pdf.pages import Figures, paint_pages
 
 
 def report_pdf(document: ReportDocument, *, key_images: bool = False) -> bytes:
-    return sheet_pdf(signed_sheet(document), figures_of(document) if key_images else None)
+    return sheet_pdf(signed_sheet(document), _figures(document) if key_images else None)
 
 
 def sheet_pdf(sheet: Sheet, figures: Figures | None = None) -> bytes:
@@ -29,16 +29,20 @@ def sheet_pdf(sheet: Sheet, figures: Figures | None = None) -> bytes:
         QLocale.Country.Canada,
     )
     writer.setPageSize(QPageSize.PageSizeId.Letter if american else QPageSize.PageSizeId.A4)
-    set_margins(writer)
-    paint_pages(writer, sheet, figures or Figures())
+    _paint(writer, sheet, figures or Figures())
     return with_true_letters(bytes(buffer.data().data()))
 
 
-def set_margins(device: QPagedPaintDevice) -> None:
+def print_report(document: ReportDocument, printer: QPagedPaintDevice) -> None:
+    _paint(printer, signed_sheet(document), _figures(document))
+
+
+def _paint(device: QPagedPaintDevice, sheet: Sheet, figures: Figures) -> None:
     device.setPageMargins(QMarginsF(20, 12, 20, 12), QPageLayout.Unit.Millimeter)
+    paint_pages(device, sheet, figures)
 
 
-def figures_of(document: ReportDocument) -> Figures:
+def _figures(document: ReportDocument) -> Figures:
     """A report outlives its image files, and can still be had without them."""
     pictures, note = [], ""
     for key in choose_key_images(document):

@@ -14,6 +14,8 @@ from typing import TypeVar, cast
 import torch
 from torch import Tensor, distributed
 
+from radassist.errors import RadAssistError
+
 Value = TypeVar("Value")
 
 DEVICE = (
@@ -50,17 +52,21 @@ def leads() -> bool:
 
 
 def by_leader(work: Callable[[], Value]) -> Value:
-    """The first process does the work alone. The others wait, and get its result."""
+    """The first process does the work alone. The others wait, and get its result or refusal."""
     if not _together():
         return work()
-    result: list[Value | None] = [None]
+    result: list[Value | RadAssistError | None] = [None]
     if leads():
         before = _alone.set(True)
         try:
             result[0] = work()
+        except RadAssistError as error:
+            result[0] = error
         finally:
             _alone.reset(before)
     distributed.broadcast_object_list(result, src=0)
+    if isinstance(result[0], RadAssistError):
+        raise result[0]
     return cast(Value, result[0])
 
 

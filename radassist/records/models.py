@@ -20,7 +20,7 @@ FORMAT = 1
 SHIPPED = "shipped"
 """Stands for whichever model the installed release ships."""
 TUNING = "tuning.json"
-MODEL_FILES = ("*.json", "*.onnx", "drafters/*/*", "LICENSE", "README.md")
+MODEL_FILES = ("*.json", "*.onnx", "*.safetensors", "drafters/*/*", "LICENSE", "README.md")
 
 
 class Part(Struct, frozen=True):
@@ -28,6 +28,10 @@ class Part(Struct, frozen=True):
 
     passed: bool
     reason: str
+
+    @property
+    def verdict(self) -> str:
+        return "accepted" if self.passed else "not accepted"
 
 
 class Tuning(Struct, frozen=True, kw_only=True):
@@ -71,16 +75,13 @@ class ModelVersions:
         self._activations = self.folder / "active.json"
 
     def stored(self) -> list[StoredModel]:
-        """The newest first."""
-        models = [
-            StoredModel(
-                folder.name,
-                folder,
-                datetime.fromtimestamp(folder.stat().st_mtime, UTC),
-                read_tuning(folder),
-            )
-            for folder in self.folder.glob("[!.]*/")
-        ]
+        """The newest first. A damaged one does not hide the others."""
+        models = []
+        for folder in filter(Path.is_dir, self.folder.glob("[!.]*")):
+            added, tuning = datetime.fromtimestamp(folder.stat().st_mtime, UTC), None
+            with suppress(RadAssistError):
+                tuning = read_tuning(folder)
+            models.append(StoredModel(folder.name, folder, added, tuning))
         return sorted(models, key=lambda model: model.added, reverse=True)
 
     def active(self) -> str:

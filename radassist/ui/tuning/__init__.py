@@ -1,0 +1,1 @@
+"""Tuning the model to the site, and choosing among its versions."""

@@ -82,7 +82,8 @@ def referable(images: Sequence[ImageHeader]) -> list[ImageHeader]:
 
 
 def identifier(value: str, limit: int) -> str:
-    fits = len(value.encode()) <= limit and "\\" not in value and value == single_line(value)
+    """PS3.5 6.2: the limit is in characters, however many bytes each takes."""
+    fits = len(value) <= limit and "\\" not in value and value == single_line(value)
     return value if fits else ""
 
 

@@ -9,6 +9,7 @@ from radassist.imaging.study import Code
 from radassist.language.labeller import label_report, label_sentence
 from radassist.language.sentences import split_sentences
 from radassist.language.tags import Side, State
+from radassist.records.entries import History
 from radassist.reporting.report import INTERPRETATION
 
 # A tag is wider than a code: "congestion" is not edema. So a code needs its own words too.
@@ -38,13 +39,8 @@ def stated_findings(document: ReportDocument) -> list[StatedFinding]:
     """Only what is asserted. A finding that a later addendum denies or doubts is left out."""
     if document.status is ReportStatus.RETRACTED:
         return []
-    report = document.history.report.report
-    texts = [
-        "\n".join(report.section(heading) for heading in INTERPRETATION),
-        *(addendum.text for addendum in document.history.addenda if addendum.text.strip()),
-    ]
     stated: dict[str, StatedFinding] = {}
-    for text in texts:
+    for text in _interpretations(document.history):
         sentences = split_sentences(text)
         assessments = label_report(text)
         if not assessments:
@@ -58,6 +54,17 @@ def stated_findings(document: ReportDocument) -> list[StatedFinding]:
                 agreed = before is None or before.side == finding.side
                 stated[tag] = finding if agreed else replace(finding, side=None)
     return list(stated.values())
+
+
+def _interpretations(history: History) -> Iterator[str]:
+    """An addendum that settles an earlier signature's call says nothing new about the images."""
+    yield "\n".join(history.report.report.section(heading) for heading in INTERPRETATION)
+    called = {call.result for call in history.report.calls}
+    for addendum in history.addenda:
+        results = {call.result for call in addendum.calls}
+        if not results or results - called:
+            yield addendum.text
+        called |= results
 
 
 def _codes(tag: str, sentences: list[str]) -> Iterator[Code]:

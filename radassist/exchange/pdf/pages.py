@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PIL import Image
-from PySide6.QtCore import QRectF, QSizeF, Qt, QUrl
+from PySide6.QtCore import QMarginsF, QRectF, QSizeF, Qt, QUrl
 from PySide6.QtGui import (
     QColor,
     QFont,
     QFontMetricsF,
     QImage,
     QPagedPaintDevice,
+    QPageLayout,
     QPainter,
     QTextBlockFormat,
     QTextCharFormat,
@@ -43,7 +44,9 @@ class Figures:
     """Why some are missing."""
 
 
-def paint_pages(device: QPagedPaintDevice, sheet: Sheet, figures: Figures) -> None:
+def paint_pages(device: QPagedPaintDevice, sheet: Sheet, figures: Figures) -> QTextDocument:
+    """Gives the text as it was laid out."""
+    device.setPageMargins(QMarginsF(20, 12, 20, 12), QPageLayout.Unit.Millimeter)
     scale = device.width() / WIDTH
     height = device.height() / scale
     text = _Flow(sheet, figures).document
@@ -67,6 +70,7 @@ def paint_pages(device: QPagedPaintDevice, sheet: Sheet, figures: Figures) -> No
             painter.restore()
             number = f"Page {page + 1} of {text.pageCount()}"
             _paint_line(painter, height - FOOTER / 2, owner, number, GREY)
+    return text
 
 
 class _Flow:

@@ -1,7 +1,7 @@
 """The report as a PDF, with embedded fonts and text that can be selected."""
 
-from PySide6.QtCore import QBuffer, QLocale, QMarginsF
-from PySide6.QtGui import QPagedPaintDevice, QPageLayout, QPageSize, QPdfWriter
+from PySide6.QtCore import QBuffer, QLocale
+from PySide6.QtGui import QPagedPaintDevice, QPageSize, QPdfWriter
 
 from radassist import __version__
 from radassist.errors import RadAssistError
@@ -11,6 +11,7 @@ from radassist.exchange.formats.sheet import TITLE, Sheet, signed_sheet
 from radassist.exchange.pdf.application import ensure_application
 from radassist.exchange.pdf.characters import with_true_letters
 from radassist.exchange.pdf.pages import Figures, paint_pages
+from radassist.exchange.pdf.shaped_lines import shaped_lines, with_replacement_text
 
 
 def report_pdf(document: ReportDocument, *, key_images: bool = False) -> bytes:
@@ -29,17 +30,13 @@ def sheet_pdf(sheet: Sheet, figures: Figures | None = None) -> bytes:
         QLocale.Country.Canada,
     )
     writer.setPageSize(QPageSize.PageSizeId.Letter if american else QPageSize.PageSizeId.A4)
-    _paint(writer, sheet, figures or Figures())
-    return with_true_letters(bytes(buffer.data().data()))
+    text = paint_pages(writer, sheet, figures or Figures())
+    pdf = with_true_letters(bytes(buffer.data().data()))
+    return with_replacement_text(pdf, list(shaped_lines(text)))
 
 
 def print_report(document: ReportDocument, printer: QPagedPaintDevice) -> None:
-    _paint(printer, signed_sheet(document), _figures(document))
-
-
-def _paint(device: QPagedPaintDevice, sheet: Sheet, figures: Figures) -> None:
-    device.setPageMargins(QMarginsF(20, 12, 20, 12), QPageLayout.Unit.Millimeter)
-    paint_pages(device, sheet, figures)
+    paint_pages(printer, signed_sheet(document), _figures(document))
 
 
 def _figures(document: ReportDocument) -> Figures:

@@ -163,7 +163,7 @@ class ExportMenu(QObject):
         return exporter
 
     def _unsigned(self) -> Sheet | None:
-        """A report is taken from the screen, since a full disk may have kept it from being saved."""
+        """A report comes from the screen, since a full disk may have kept it from being saved."""
         reading = self._workstation.reading
         if reading and not reading.signed:
             return self._exporter().unsigned_report(reading.report)

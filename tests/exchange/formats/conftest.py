@@ -1,3 +1,5 @@
+import warnings
+
 import pytest
 from PIL import Image
 
@@ -54,6 +56,8 @@ CASES = {
 
 @pytest.fixture
 def case(tmp_path):
+    # pydicom warns of each sloppy value. pytest restores the filters after the test.
+    warnings.filterwarnings("ignore", module="pydicom.valuerep")
     return lambda name: CASES[name](tmp_path)
 
 

@@ -3,6 +3,7 @@ from io import BytesIO
 
 import pytest
 from pydicom import dcmread
+from pydicom.sr.codedict import codes as dictionary
 
 from radassist.exchange.formats import Format, encode
 from radassist.exchange.formats.captures import key_image_captures
@@ -78,6 +79,27 @@ def test_an_identifier_that_does_not_fit_is_never_cut(case):
     assert document.study.patient.id in head
 
 
+def test_a_name_is_measured_in_characters_not_bytes(study):
+    name = "Константинопольский^Александр^Владимирович"
+    document = reports.final(replace(study, patient=replace(study.patient, name=name)))
+    assert [read(content).PatientName for content in objects(document)] == [name] * 3
+
+
+def test_each_code_means_what_the_standards_dictionary_says(case):
+    found = set()
+    for dataset in map(read, objects(case("amended"))):
+        sequences = (e.value for e in dataset.iterall() if e.keyword.endswith("CodeSequence"))
+        codes = (code for sequence in sequences for code in sequence)
+        found |= {(c.CodingSchemeDesignator, c.CodeValue, c.CodeMeaning) for c in codes}
+    standard = {
+        (code.scheme_designator, code.value, code.meaning)
+        for scheme in (dictionary.DCM, dictionary.LN)
+        for code in map(scheme.__getattr__, scheme.dir())
+    }
+    assert found - standard == {("RFC5646", "en", "English")}
+
+
+@pytest.mark.filterwarnings("ignore:Invalid value for VR UI")
 def test_a_malformed_study_uid_is_kept_so_that_the_report_joins_its_images(study):
     document = reports.final(replace(study, uid="1.2.03.4"))
     assert {read(content).StudyInstanceUID for content in objects(document)} == {"1.2.03.4"}

@@ -9,6 +9,8 @@ import pytest
 from radassist.exchange.document import ReportDocument
 from radassist.exchange.formats import Format, encode
 from radassist.records.entries import History
+from radassist.reporting.calls import Call, Outcome
+from radassist.workflow.signing import CALL_ADDENDUM
 from tests import signed_reports as reports
 from tests.signed_reports import ADDENDUM, IMPRESSION, READER
 
@@ -111,3 +113,12 @@ def test_codes_follow_the_readers_words_not_the_models_left_effusion(study, text
 def test_an_addendum_never_leaves_a_wrong_code_standing(study, text, expected):
     history = History(report=reports.signed(), addenda=(replace(ADDENDUM, text=text),))
     assert coded(ReportDocument(study, history)) == expected
+
+
+def test_settling_a_call_keeps_the_findings(study):
+    pending = Call("pneumothorax", Outcome.PENDING)
+    report = reports.signed("Right pneumothorax.", calls=(pending,))
+    told = Call("pneumothorax", Outcome.TOLD, "Dr Ward", ADDENDUM.signed_at)
+    addendum = replace(ADDENDUM, text=CALL_ADDENDUM, calls=(told,))
+    document = ReportDocument(study, History(report=report, addenda=(addendum,)))
+    assert coded(document) == {PNEUMOTHORAX: RIGHT}

@@ -1,5 +1,6 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,33 @@ def test_every_line_can_be_selected_as_it_was_written(document, tmp_path):
     assert document.status.capitalize() in text
     assert document.study.accession in text
     assert (MODEL in text) == bool(document.model)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "日本語のテキスト、右肺 長 門",
+        "기흉 없음",
+        "אין חזה אוויר",
+        "Πνευμοθώρακας, tràn dịch màng phổi",
+        "FINDINGS: न्यूमोथोरैक्स नहीं है ≥ 5 mm",
+        "ไม่มีน้ำในปอด",
+        "நுரையீரல் தெளிவாக உள்ளது",
+        "Cafe\u0301 😀 ✓",
+    ],
+)
+def test_other_scripts_are_copied_as_written_on_every_page(study, tmp_path, line):
+    text = pdf_text(sheet_pdf(unsigned_sheet(study, f"{line}\nPlain.\n" * 30)), tmp_path)
+    assert "Page 2" in text
+    assert [text.splitlines().count(each) for each in (line, "Plain.")] == [30, 30]
+
+
+def test_a_shaped_name_and_a_shaped_paragraph_that_wraps_are_copied_whole(study, tmp_path):
+    named = replace(study, patient=replace(study.patient, name="शर्मा^लक्ष्मी"))
+    paragraph = " ".join(["😀 न्यूमोथोरैक्स नहीं है"] * 400)
+    text = pdf_text(sheet_pdf(unsigned_sheet(named, paragraph)), tmp_path)
+    assert {"Patient", "शर्मा, लक्ष्मी"} <= set(text.splitlines())
+    assert [text.split().count(word) for word in paragraph.split()[:4]] == [400] * 4
 
 
 def test_a_space_is_copied_as_a_space(case):

@@ -16,7 +16,7 @@ def register(subparsers: Subparsers) -> None:
         "paths", nargs="*", type=Path, metavar="PATH", help="files, folders or ZIPs"
     )
     opener.add_argument(
-        "--accession", metavar="NUMBER", help="open this study of the worklist, as a RIS would"
+        "--accession", metavar="NUMBER", help="open this study, from the worklist or a PACS"
     )
     add_model_option(opener)
     opener.set_defaults(run=run_open)

@@ -57,10 +57,15 @@ class Records:
         return studies[0]
 
     def earlier_studies(self, study: Study) -> list[Study]:
-        """Of the same patient by ID, issuer and birth date, none of them empty. Latest first."""
-        if not all(_patient(study)):
+        """Of the same patient by ID, issuer and birth date. Latest first.
+
+        Most modalities name no issuer. Two hospitals may then share an ID, so the name must match.
+        """
+        patient = study.patient
+        if not (patient.id and patient.birth_date and (patient.issuer or _name(study))):
             return []
         same = self._studies("patient_id = ? AND issuer = ? AND birth_date = ?", *_patient(study))
+        same = [other for other in same if patient.issuer or _name(other) == _name(study)]
         earlier = [other for other in same if _precedes(other, study)]
         return sorted(earlier, key=lambda s: (s.study_date, s.study_time or time()), reverse=True)
 
@@ -95,6 +100,10 @@ def _patient(study: Study) -> tuple[str, str, str | None]:
     patient = study.patient
     born = patient.birth_date.isoformat() if patient.birth_date else None
     return patient.id, patient.issuer, born
+
+
+def _name(study: Study) -> list[str]:
+    return study.patient.name.casefold().replace("^", " ").split()
 
 
 def _precedes(one: Study, other: Study) -> bool:

@@ -84,12 +84,15 @@ class Worklist:
     def find(self, query: Query) -> Matches:
         words = _searchable(query.search).split()[:MOST_SEARCH_WORDS]
         condition = " AND ".join("instr(words, ?)" for _ in words) or "1"
+        # A scanned accession number comes before those that merely contain it.
+        exact = "accession != ?," if words else ""
         # As one row, so that SQLite does all the work while other threads run.
         (lists,) = self.database.query(
             "SELECT json_group_array(id), json_group_array(id) FILTER (WHERE NOT done)"
             f" FROM (SELECT id, {_DONE} AS done FROM worklist"
-            f" WHERE {condition} ORDER BY {_ORDERS[query.order]})",
+            f" WHERE {condition} ORDER BY {exact} {_ORDERS[query.order]})",
             *words,
+            *([" ".join(words)] if words else []),
         )
         return Matches(*(json.decode(ids, type=list[int]) for ids in lists))
 

@@ -39,6 +39,7 @@ class Menus:
         self.show_worklist.setChecked(True)
         self.show_worklist.toggled.connect(window.studies.setVisible)
         self._add(worklist, "&Full screen", "F11", window.toggle_full_screen)
+        self.worklist = worklist
 
         self.view.addActions(window.viewer.actions())
         self.report.addActions(window.report.actions())
@@ -50,7 +51,7 @@ class Menus:
             self._add(self.file, "Se&ttings…", "Ctrl+,", self._show_settings),
             self._add(self.file, "&Quit", "Ctrl+Q", window.close),
         ]
-        for menu in (self.file, self.pacs, self.learning):
+        for menu in (self.file, worklist, self.pacs, self.learning):
             menu.aboutToShow.connect(self.complete)
 
     def complete(self) -> None:
@@ -63,6 +64,7 @@ class Menus:
 
         for area, menu in (
             ("export", self.file),
+            ("report", self.worklist),
             ("pacs", self.pacs),
             ("tuning", self.learning),
             ("corrections", self.learning),

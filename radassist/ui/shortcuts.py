@@ -38,13 +38,22 @@ def shortcuts_of(window: QMainWindow) -> list[Shortcut]:
     ]
 
 
+def shortcut_groups(window: QMainWindow) -> dict[str, list[Shortcut]]:
+    groups: dict[str, list[Shortcut]] = {}
+    for shortcut in shortcuts_of(window):
+        where = "" if shortcut.everywhere else ", with the focus there"
+        groups.setdefault(shortcut.menu + where, []).append(shortcut)
+    return groups
+
+
 def _within(menu: object, title: str) -> Iterator[Shortcut]:
     for action in menu.actions() if isinstance(menu, QMenu) else ():
         yield from _within(action.menu(), title)
         # A key that is held, and so is no QShortcut, is named after a tab.
         does, _, named = _plain(action.text()).partition("\t")
         native = QKeySequence.SequenceFormat.NativeText
-        keys = tuple(key.toString(native) for key in action.shortcuts()) or (named,)
+        names = (key.toString(native).replace("Return", "Enter") for key in action.shortcuts())
+        keys = tuple(dict.fromkeys(names)) or (named,)
         if any(keys):
             everywhere = action.shortcutContext() is Qt.ShortcutContext.WindowShortcut
             yield Shortcut(title, does, keys, everywhere)
@@ -60,15 +69,11 @@ class ShortcutSheet(QDialog):
         self.setWindowTitle("RadAssist shortcuts")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         lines: list[tuple[Label, ...]] = []
-        groups: dict[str, list[Shortcut]] = {}
-        for shortcut in shortcuts_of(window):
-            where = "" if shortcut.everywhere else ", with the focus there"
-            groups.setdefault(shortcut.menu + where, []).append(shortcut)
-        for title, shortcuts in groups.items():
+        for title, shortcuts in shortcut_groups(window).items():
             lines.append((Label(title.upper(), style="group"),))
-            for shortcut in shortcuts:
-                keys = dict.fromkeys(key.replace("Return", "Enter") for key in shortcut.keys)
-                lines.append((Label("  or  ".join(keys), style="keys"), Label(shortcut.does)))
+            lines += [
+                (Label("  or  ".join(s.keys), style="keys"), Label(s.does)) for s in shortcuts
+            ]
 
         page = QWidget()
         grid = QGridLayout(page)

@@ -11,6 +11,7 @@ from radassist.workflow.backlog import Backlog
 from radassist.workflow.corrections.keeping import keep_signed_reports
 from radassist.workflow.events import Event
 from radassist.workflow.intake import Intake
+from radassist.workflow.pacs.accessions import AccessionFetcher
 from radassist.workflow.reading import Reading
 from radassist.workflow.services import Services
 from radassist.workflow.worklist import WorklistView
@@ -28,6 +29,7 @@ class Workstation:
         self.closed = False
         self._rows = Worklist(self.records.database)
         self._skipped: set[str] = set()
+        self._preloaded: Study | None = None
 
         self.reading_changed = Event[Reading]()
         self.reading_closed = Event[()]()
@@ -43,6 +45,7 @@ class Workstation:
         self.worklist.changed.connect(self._work_ahead)
         self.backlog.finished.connect(self._work_ahead)
         keep_signed_reports(self)
+        self._fetcher = AccessionFetcher(self)
 
     @property
     def reader(self) -> str:
@@ -58,12 +61,12 @@ class Workstation:
 
     def open_paths(self, paths: Sequence[Path]) -> None:
         """List the studies there and read the most urgent. With none, resume unfinished work."""
-        asked_during = self.reading
+        asked_during = self._occupation
 
         def listed(keys: list[str]) -> None:
             with self.reporting_problems():
-                # A slow listing must not take away a study that the reader has opened since.
-                if self.reading is asked_during and (key := self._rows.first_of(keys)):
+                # A slow listing must not take away a study that was opened or typed in since.
+                if self._occupation == asked_during and (key := self._rows.first_of(keys)):
                     self.read(key)
             self.refresh()
 
@@ -80,9 +83,13 @@ class Workstation:
         self.services.post(self.refresh)
 
     def open_accession(self, accession: str) -> None:
-        """Failing that, no study stays open: the RIS has moved on to another patient."""
+        """While it is fetched, or if it cannot be had, no study stays open: the RIS has moved on."""
         try:
-            self.read(self.records.by_accession(accession).key)
+            if self._fetcher.fetch(accession):
+                self.save()
+                self._put_away()
+            else:
+                self.read(self.records.by_accession(accession).key)
         except RadAssistError as error:
             self.problems_found.emit([str(error)])
             self.save()
@@ -102,7 +109,7 @@ class Workstation:
             if not self.reading.signed:
                 self._skipped.add(self.reading.study.key)
             self.reading.close()
-        self.reading = reading
+        self.reading, self._preloaded = reading, None
         self._skipped.discard(key)
         reading.stored.connect(self.worklist.refresh)
         reading.recorded.connect(lambda: self.signed.emit(key))
@@ -182,6 +189,12 @@ class Workstation:
     def _open_key(self) -> str | None:
         return self.reading.study.key if self.reading else None
 
+    @property
+    def _occupation(self) -> tuple[object, ...]:
+        reading = self.reading
+        begun = reading and reading.manuscript.begun and reading.report
+        return (reading.study.key, begun, reading.signatures.addendum) if reading else ()
+
     def _put_away(self) -> None:
         if self.reading:
             self.reading.close()
@@ -198,6 +211,7 @@ class Workstation:
             return
         with self.reporting_problems():
             upcoming = self.upcoming
-            if upcoming and self.reading:
+            if upcoming and self.reading and upcoming != self._preloaded:
+                self._preloaded = upcoming
                 self.services.images.preload(upcoming)
             self.backlog.advance(upcoming.key if upcoming else None)

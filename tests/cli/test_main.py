@@ -44,7 +44,7 @@ def test_the_window_gets_its_paths_and_model(monkeypatch, argv, paths, model):
     calls = []
     monkeypatch.setattr(window, "show", lambda *arguments: calls.append(arguments) or 0)
     assert main(argv) == 0
-    assert calls == [(paths, model)]
+    assert [call[:2] for call in calls] == [(paths, model)]
 
 
 def test_a_mistyped_command_opens_no_window(capsys):

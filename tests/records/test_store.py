@@ -2,7 +2,7 @@ import sqlite3
 import stat
 from contextlib import closing
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 import pytest
 
@@ -55,7 +55,7 @@ def test_a_signed_report_cannot_change(records, home):
     with pytest.raises(RadAssistError, match="already signed"):
         records.reports.save_work(STUDY.key, WORK)
     with closing(sqlite3.connect(home / "records.sqlite3")) as connection:
-        for sql in ("UPDATE signed_reports SET text = ''", "DELETE FROM signed_reports"):
+        for sql in ("UPDATE signed_reports SET entry = ''", "DELETE FROM signed_reports"):
             with pytest.raises(sqlite3.IntegrityError, match="a signed report cannot"):
                 connection.execute(sql)
     assert records.reports.signed(STUDY.key) == SIGNED
@@ -65,6 +65,30 @@ def test_images_keep_their_index_when_files_move_or_arrive(records):
     moved, lateral = replace(FRONTAL, path="new/a.dcm"), ImageHeader("b.dcm", fingerprint="b")
     records.add_studies([replace(STUDY, images=(lateral, moved))])
     assert records.listed(STUDY.key).study.images == (moved, lateral)
+
+
+@pytest.mark.parametrize(
+    ("both", "then", "is_prior"),
+    [
+        ({"issuer": "H"}, {"name": "Maiden^Åsa"}, True),
+        ({"issuer": "H"}, {"issuer": "K"}, False),
+        ({"issuer": "H"}, {"issuer": ""}, False),
+        ({"issuer": "H"}, {"id": "8"}, False),
+        ({"issuer": "H"}, {"birth_date": date(1960, 1, 3)}, False),
+        ({"issuer": "H", "birth_date": None}, {}, False),
+        ({"issuer": "H", "id": ""}, {}, False),
+        ({}, {"name": "O'HARA^ÅSA^^"}, True),
+        ({}, {"name": "O'Hara^Eva"}, False),
+        ({"name": "^"}, {}, False),
+    ],
+)
+def test_a_prior_is_surely_the_same_patient(records, both, then, is_prior):
+    patient = replace(STUDY.patient, **{"birth_date": date(1960, 1, 2)} | both)
+    today = replace(STUDY, uid="1.3", patient=patient, study_date=date(2026, 3, 2))
+    old = replace(STUDY, uid="1.4", patient=replace(patient, **then), study_date=date(2025, 1, 1))
+    records.add_studies([today, old])
+    assert records.earlier_studies(today) == ([old] if is_prior else [])
+    assert records.earlier_studies(old) == []
 
 
 def test_only_the_owner_can_read_the_records(records, home):

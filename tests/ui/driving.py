@@ -1,6 +1,7 @@
 """What a reader does with the window."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
 
 PATIENCE_MS = 60_000
 
@@ -13,6 +14,17 @@ def wait_until_ready(qtbot, window):
         return len(reading.images.loaded | reading.images.problems) == len(reading.study.images)
 
     qtbot.waitUntil(ready, timeout=PATIENCE_MS)
+
+
+def open_accession(window):
+    reading = window.workstation.reading
+    return reading.study.accession if reading else None
+
+
+def press(qtbot, window, keys):
+    """Such as "Ctrl+J", wherever the focus is."""
+    combination = QKeySequence(keys)[0]
+    qtbot.keyClick(window.focusWidget(), combination.key(), combination.keyboardModifiers())
 
 
 def text(window):

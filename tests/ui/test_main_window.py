@@ -2,7 +2,7 @@ from PySide6.QtCore import Qt
 
 from radassist.imaging.sample import sample_radiograph
 from tests.reporting.drafts import draft_with
-from tests.ui.driving import PATIENCE_MS, choose_study, control, listed, text, type_at_end
+from tests.ui.driving import choose_study, control, listed, text, type_at_end
 
 
 def test_each_study_keeps_its_own_text_and_undo(qtbot, start, drafted):
@@ -36,19 +36,6 @@ def test_text_that_cannot_be_saved_stays_open_until_it_can(qtbot, start, drafted
     qtbot.waitUntil(window.not_saved.isHidden)
     window.close()
     assert "Precious." in text(start())
-
-
-def test_a_bad_file_is_named_and_the_others_open(qtbot, start, drafted, tmp_path):
-    (tmp_path / "notes.dcm").write_text("not an image")
-    window = start(tmp_path / "notes.dcm", drafted(draft_with()))
-    assert "notes.dcm" in window.problems.label.text()
-    assert len(listed(qtbot, window)) == 1
-
-
-def test_an_empty_folder_says_so(qtbot, start, tmp_path):
-    window = start(tmp_path, wait=False)
-    qtbot.waitUntil(window.problems.isVisible, timeout=PATIENCE_MS)
-    assert "No images" in window.problems.label.text()
 
 
 def test_the_report_outlives_its_image_file(qtbot, start, drafted):

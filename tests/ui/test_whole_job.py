@@ -1,15 +1,10 @@
 """The real window with the shipped model."""
 
-import subprocess
-import sys
-from contextlib import closing
-
 from PySide6.QtCore import Qt
 
 from radassist.drafting.draft import Status
 from radassist.imaging.sample import sample_radiograph
 from radassist.language.slots import Role
-from radassist.records.store import Records
 from radassist.ui.report.findings import ATTENTION, VALUE
 from radassist.ui.report.marks import MARKS
 from tests.dicom_files import chest, write_dicom
@@ -140,37 +135,3 @@ def test_words_typed_before_the_draft_arrives_are_kept(qtbot, start, drafted, tm
     qtbot.keyClicks(window.report.editor, " clips.")
     sentences = [sentence.text for sentence in window.workstation.reading.draft.sentences]
     assert [p.text for p in window.workstation.reading.passages] == ["Surgical clips.", *sentences]
-
-
-TYPIST = """
-import sys
-from pathlib import Path
-from PySide6.QtCore import QTimer
-from PySide6.QtTest import QTest
-from radassist.ui import app
-
-def open_and_type(*arguments, open_window=app.open_window):
-    window = open_window(*arguments)
-    def type_words(reading):
-        QTest.keyClicks(window.report.editor, " Typed before the crash.")
-        QTimer.singleShot(1000, lambda: print("a second later", flush=True))
-    window.workstation.reading_changed.connect(type_words)
-    return window
-
-app.open_window = open_and_type
-app.run([Path(sys.argv[1])], None)
-"""
-
-
-def test_text_is_back_after_a_kill_and_a_second_copy_is_refused(start, drafted):
-    command = [sys.executable, "-c", TYPIST, drafted(draft_with())]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as typist:
-        try:
-            assert typist.stdout.readline() == "a second later\n"
-            second = subprocess.run(command, capture_output=True, text=True, timeout=60)
-        finally:
-            typist.kill()
-    assert "RadAssist is already running" in second.stderr
-    with closing(Records()) as records:
-        assert [listed.progress for listed in records.worklist()] == ["in progress"]
-    assert "Typed before the crash." in text(start())

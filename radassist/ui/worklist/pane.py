@@ -1,6 +1,7 @@
 """The left-hand pane: search, order and the studies."""
 
-from PySide6.QtCore import QItemSelection, QModelIndex, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QItemSelection, QModelIndex, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QHeaderView,
@@ -24,6 +25,7 @@ ORDERS = {
     Order.STATUS: "By status",
 }
 LINE_HEIGHT = 16
+LEAVING_KEYS = (Qt.Key.Key_Escape, Qt.Key.Key_Down)
 
 
 class WorklistPane(QWidget):
@@ -35,7 +37,7 @@ class WorklistPane(QWidget):
         self._following = False
         self._open_first_match = False
         self._shown_query = self._worklist.query
-        self.search = QLineEdit(placeholderText="Name, ID or accession", clearButtonEnabled=True)
+        self.search = SearchField(placeholderText="Name, ID or accession", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the worklist")
         self.order = QComboBox()
         self.order.setAccessibleName("Order of the worklist")
@@ -51,6 +53,7 @@ class WorklistPane(QWidget):
 
         self.search.textChanged.connect(self._ask)
         self.search.returnPressed.connect(self._accept_search)
+        self.search.left.connect(self.table.setFocus)
         self.order.currentIndexChanged.connect(self._ask)
         self.table.selectionModel().selectionChanged.connect(self._choose)
         self.table.typed.connect(self._type)
@@ -133,6 +136,27 @@ class WorklistPane(QWidget):
             self.table.setCurrentIndex(self.model.index(position))
         self.table.setAutoScroll(True)
         self._following = False
+
+
+class SearchField(QLineEdit):
+    """Esc empties it, and Down leaves it for the matches."""
+
+    left = Signal()
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            not isinstance(event, QKeyEvent)
+            or event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+            or event.key() not in LEAVING_KEYS
+        ):
+            return super().event(event)
+        if event.type() is QEvent.Type.KeyPress:
+            if event.key() == Qt.Key.Key_Escape:
+                self.clear()
+            self.left.emit()
+        # Accepting the override keeps the key from the window's shortcuts.
+        event.accept()
+        return True
 
 
 class StudyTable(QTableView):

@@ -1,0 +1,30 @@
+from collections import Counter
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QLabel
+
+from docs.shortcuts import PAGE, page
+from radassist.ui.shortcuts import ShortcutSheet, shortcuts_of
+from tests.ui.driving import press
+
+
+def test_the_sheet_lists_every_key(qtbot, start):
+    window = start(wait=False)
+    press(qtbot, window, "F1")
+    sheet = window.findChild(ShortcutSheet)
+    shown = {label.text() for label in sheet.findChildren(QLabel)}
+    assert sheet.isVisible()
+    assert {"Ctrl+Enter", "Ctrl+E", "Ctrl+P"} <= shown
+    assert {shortcut.does for shortcut in shortcuts_of(window)} <= shown
+
+
+def test_the_docs_list_the_same_keys(start):
+    assert PAGE.read_text(encoding="utf-8") == page(start(wait=False)), "python docs/shortcuts.py"
+
+
+def test_no_key_has_two_meanings(start):
+    """Qt gives an ambiguous key to neither."""
+    window = start(wait=False)
+    keys = Counter(key for shortcut in shortcuts_of(window) for key in shortcut.keys)
+    keys.update(QKeySequence.mnemonic(m.text()).toString() for m in window.menuBar().actions())
+    assert [key for key, count in keys.items() if count > 1] == []

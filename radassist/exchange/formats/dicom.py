@@ -29,7 +29,7 @@ def new_instance(
 ) -> Dataset:
     """Each signature has its own series. `name` tells the instances of one series apart."""
     signed_at = document.latest.signed_at.astimezone()
-    dataset = SOPClass(
+    dataset: Dataset = SOPClass(
         study_instance_uid=document.study_uid,
         series_instance_uid=document.uid(f"{modality} series"),
         series_number=series + document.number,

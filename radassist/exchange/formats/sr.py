@@ -7,6 +7,7 @@ from highdicom.sr import (
     CodedConcept,
     ContainerContentItem,
     ContentItem,
+    ContentSequence,
     PnameContentItem,
     TextContentItem,
 )
@@ -44,7 +45,7 @@ SECTIONS = {
 def structured_report(document: ReportDocument) -> Dataset:
     dataset = _new_report(document)
     root = ContainerContentItem(dicom.REPORT_TITLE, is_content_continuous=False, template_id="2000")
-    root.ContentSequence = [*_context(document), *_sections(document)]
+    root.ContentSequence = ContentSequence([*_context(document), *_sections(document)])
     dataset.update(root)
     dataset.CompletionFlag = "COMPLETE"
     dataset.CompletionFlagDescription = document.status.capitalize()
@@ -103,7 +104,7 @@ def _sections(document: ReportDocument) -> Iterator[ContentItem]:
 
 def _section(heading: CodedConcept, element: CodedConcept, text: str) -> ContentItem:
     section = ContainerContentItem(heading, False, relationship_type="CONTAINS")
-    section.ContentSequence = [_text(element, text)]
+    section.ContentSequence = ContentSequence([_text(element, text)])
     return section
 
 

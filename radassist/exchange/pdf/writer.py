@@ -6,7 +6,6 @@ from PySide6.QtGui import QPagedPaintDevice, QPageSize, QPdfWriter
 from radassist import __version__
 from radassist.errors import RadAssistError
 from radassist.exchange.document import ReportDocument
-from radassist.exchange.formats.key_images import choose_key_images, draw_key_image
 from radassist.exchange.formats.sheet import TITLE, Sheet, signed_sheet
 from radassist.exchange.pdf.application import ensure_application
 from radassist.exchange.pdf.characters import with_true_letters
@@ -41,6 +40,8 @@ def print_report(document: ReportDocument, printer: QPagedPaintDevice) -> None:
 
 def _figures(document: ReportDocument) -> Figures:
     """A report outlives its image files, and can still be had without them."""
+    from radassist.exchange.formats.key_images import choose_key_images, draw_key_image
+
     pictures, note = [], ""
     for key in choose_key_images(document):
         try:

@@ -1,45 +1,46 @@
-"""The pixels of the open study, loaded in the background."""
+"""The pixels of an open study, loaded in the background."""
 
-from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
-from numpy.typing import NDArray
-
-from radassist.imaging.radiograph import Radiograph, load_radiograph
 from radassist.imaging.study import ImageHeader, Study
 from radassist.workflow.events import Event
+from radassist.workflow.image_cache import LoadedImage
 from radassist.workflow.jobs import Jobs
 from radassist.workflow.services import Services
-
-
-@dataclass(frozen=True)
-class LoadedImage:
-    radiograph: Radiograph
-    display: NDArray[np.uint8]
-    """Under the default window."""
 
 
 class StudyImages:
     """Both mappings are by index into the study's images. One in neither is still loading."""
 
     def __init__(self, study: Study, services: Services, jobs: Jobs) -> None:
+        self._services, self._jobs = services, jobs
+        self._asked: dict[int, ImageHeader] = {}
         self.loaded: dict[int, LoadedImage] = {}
         self.problems: dict[int, str] = {}
         self.changed = Event[int]()
+        self.update(study)
+
+    def update(self, study: Study) -> None:
+        """Load the images that are new, and try again those that could not be read."""
+        cache, workers = self._services.images, self._services.file_workers
         for index, header in enumerate(study.images):
-            done, failed = partial(self._keep, index), partial(self._fail, index)
-            jobs.start(services.file_workers, partial(_load, header), done, failed)
+            if self._asked.get(index) == header and index not in self.problems:
+                continue
+            self._asked[index] = header
+            self.problems.pop(index, None)
+            done, failed = partial(self._keep, index, header), partial(self._fail, index, header)
+            if cache.ready(header):
+                done(cache.load(header))
+            else:
+                self._jobs.start(workers, partial(cache.load, header), done, failed)
 
-    def _keep(self, index: int, image: LoadedImage) -> None:
-        self.loaded[index] = image
-        self.changed.emit(index)
+    def _keep(self, index: int, header: ImageHeader, image: LoadedImage) -> None:
+        if header == self._asked[index]:
+            self.loaded[index] = image
+            self.changed.emit(index)
 
-    def _fail(self, index: int, problem: str) -> None:
-        self.problems[index] = problem
-        self.changed.emit(index)
-
-
-def _load(header: ImageHeader) -> LoadedImage:
-    radiograph = load_radiograph(header)
-    return LoadedImage(radiograph, radiograph.display())
+    def _fail(self, index: int, header: ImageHeader, problem: str) -> None:
+        if header == self._asked[index]:
+            self.loaded.pop(index, None)
+            self.problems[index] = problem
+            self.changed.emit(index)

@@ -1,95 +1,232 @@
-"""The study's images side by side, and what their heatmap shows."""
+"""The viewer: it keeps the images, the prior and the footer in step with the reading."""
 
-import math
-from collections.abc import Mapping
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtWidgets import QSplitter, QWidget
 
-from radassist.language.tags import TAGS
-from radassist.ui.viewer.colours import Legend
+from radassist.errors import RadAssistError
+from radassist.records.settings import Overlay
+from radassist.reporting.report import Heading
+from radassist.ui.viewer import marking
+from radassist.ui.viewer.commands import Commands
+from radassist.ui.viewer.footer import Footer, attended
+from radassist.ui.viewer.grid import ImageGrid
 from radassist.ui.viewer.image_view import ImageView
-from radassist.ui.widgets import Bar, Label, percentage, stack
+from radassist.ui.viewer.offer import DraftOffer
+from radassist.ui.viewer.prior_panel import PriorPanel, citation
+from radassist.ui.viewer.scene import Manner, Scene
+from radassist.ui.viewer.tools import Tool
+from radassist.ui.widgets import stack
+from radassist.workflow.inspection import Inspection
+from radassist.workflow.priors import Comparison
 from radassist.workflow.reading import Reading
+from radassist.workflow.services import Services
 
-WELCOME = "Open a chest radiograph with Ctrl+O, or a folder with Ctrl+Shift+O."
-HINT = "Put the cursor in a sentence, or select a finding, to see where the model looked."
-TAGS_NAMED = 3
-LEAST_ATTENTION_NAMED = 0.05
+HINT = "Put the cursor in a sentence, or click the image, to see where the model looked."
+LOOK_FOR_PRIORS_MS = 1000
 
 
 class ViewerPane(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, services: Services) -> None:
         super().__init__()
-        self.views: list[ImageView] = []
-        self.caption, self.attended = Label(), Label(style="footnote")
-        self._legend = Legend()
-        self._legend.hide()
-
-        images, words, footer = QWidget(), QWidget(), Bar("bar")
-        self._grid = QGridLayout(images)
-        self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setSpacing(1)
-        stack(words, self.caption, self.attended, stretch=self.caption)
-        footer.fill(words, self._legend, stretch=words)
-        footer.setFixedHeight(footer.sizeHint().height() + 4)
-        stack(self, images, footer, stretch=images)
-        self._set_views([ImageView(WELCOME)])
-
-        self.addAction("&Fit to window", QKeySequence("Ctrl+0"), self._fit)
-        self.addAction("&Hide heatmap", QKeySequence("Esc"), self._inspect_nothing)
+        self._services, self._manner, self._told = services, Manner(), ""
         self._reading: Reading | None = None
+        self.comparison: Comparison | None = None
+        self.grid, self.prior = ImageGrid(self._manner), PriorPanel()
+        self.offer, self.footer, self.commands = DraftOffer(), Footer(), Commands(self)
+        self.views, self.caption, self.attended = (
+            self.grid.views,
+            self.footer.caption,
+            self.footer.detail,
+        )
+        halves = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
+        halves.setObjectName("prior")
+        halves.addWidget(self.grid)
+        halves.addWidget(self.prior)
+        halves.setSizes([840, 160])
+        stack(self, self.commands, self.offer, halves, self.footer, stretch=halves)
+
+        self.grid.view_added.connect(self._adopt)
+        self.grid.changed.connect(self._show_state)
+        self.prior.cite.clicked.connect(self.commands.cite.trigger)
+        self.offer.button.clicked.connect(self.commands.draft.trigger)
+        self.commands.bare.toggled.connect(self._show_manner)
+        self.commands.opacity.valueChanged.connect(self._take_opacity)
+        self.commands.opacity.sliderReleased.connect(self._take_opacity)
+        self._looking = QTimer(self, interval=LOOK_FOR_PRIORS_MS)
+        self._looking.timeout.connect(self._look_for_priors)
+        services.settings_changed.connect(self._follow_settings)
+        self._follow_settings()
 
     def show_reading(self, reading: Reading) -> None:
-        self._reading = reading
-        self._set_views([ImageView("Loading…") for _ in reading.study.images])
-        reading.images.changed.connect(partial(self._show_image, reading))
-        for event in (reading.inspection_changed, reading.state_changed):
-            event.connect(partial(self._show_inspection, reading))
-        self._show_inspection(reading)
+        self._let_go()
+        self._reading, self.comparison = reading, Comparison(reading.study, self._services)
+        for event in (reading.state_changed, self.comparison.changed):
+            event.connect(self._show_studies)
+        reading.images.changed.connect(lambda _: self._show_studies())
+        reading.inspection_changed.connect(partial(self._tell, ""))
+        self._looking.start()
+        self._show_studies()
 
-    def _set_views(self, views: list[ImageView]) -> None:
-        for view in self.views:
-            self._grid.removeWidget(view)
-            view.hide()
-            view.deleteLater()
-        self.views = views
-        columns = math.ceil(math.sqrt(len(views)))
-        for index, view in enumerate(views):
-            self._grid.addWidget(view, *divmod(index, columns))
+    def show_nothing(self) -> None:
+        self._let_go()
+        self._show_studies()
 
-    def _show_image(self, reading: Reading, index: int) -> None:
-        if image := reading.images.loaded.get(index):
-            self.views[index].show_pixels(image.display, image.radiograph.spacing)
-        else:
-            self.views[index].show_message(reading.images.problems[index])
+    def perform(self, command: Callable[[], object]) -> None:
+        self._told = ""
+        try:
+            if self._reading:
+                command()
+        except RadAssistError as error:
+            self._told = str(error)
+        self._show_state()
 
-    def _show_inspection(self, reading: Reading) -> None:
-        inspection, heatmap = reading.inspection, reading.inspection.heatmap
-        for index, view in enumerate(self.views):
-            view.show_heatmap(heatmap if heatmap and heatmap.image == index else None)
-        self._legend.setVisible(heatmap is not None)
-        self.caption.setText(inspection.caption)
-        hint = HINT if reading.findings and not inspection.caption else ""
-        self.attended.setText(_attended(inspection.tag_attention) or hint)
-        for label in (self.caption, self.attended):
-            label.setVisible(bool(label.text()))
+    def adjust(self, change: Callable[[Scene], object]) -> None:
+        if (view := self.grid.active) and view.scene:
+            change(view.scene)
+            view.update()
 
-    def _fit(self) -> None:
-        for view in self.views:
-            view.fit()
+    def take(self, tool: Tool) -> None:
+        """Or put it down, if it is in hand."""
+        tool = Tool.WINDOW if tool is self._manner.tool else tool
+        if tool is Tool.BOX and self._reading and (reason := marking.why_no_box(self._reading)):
+            raise RadAssistError(reason)
+        self._manner.tool = tool
+        marking.drop_unfinished(self.views + self.grid.prior_views)
 
-    def _inspect_nothing(self) -> None:
-        if self._reading:
+    def escape(self) -> None:
+        if self._manner.tool is not Tool.WINDOW:
+            self.take(Tool.WINDOW)
+        elif self._reading:
             self._reading.inspect_nothing()
 
+    def insert_measurement(self) -> None:
+        if self._reading and self.comparison:
+            marking.insert_measurement(self._reading, self.grid.active, self.comparison.prior)
 
-def _attended(attention: Mapping[str, float]) -> str:
-    ranked = sorted(attention.items(), key=lambda item: -item[1])[:TAGS_NAMED]
-    named = [
-        f"{TAGS[t].label} {percentage(share)}"
-        for t, share in ranked
-        if share >= LEAST_ATTENTION_NAMED
-    ]
-    return f"Attended to: {', '.join(named)}" if named else ""
+    def delete_mark(self) -> None:
+        reading, view = self._reading, self.grid.active
+        if self._manner.tool is not Tool.BOX:
+            self.adjust(lambda scene: scene.measurements and scene.measurements.pop())
+        elif reading and view and reading.inspection.subject:
+            reading.set_box(reading.inspection.subject, view.index, None)
+
+    def draft_as_shown(self) -> None:
+        if self._reading and self.offer.corrections is not None:
+            forced = bool(self._reading.draft and self._reading.draft.forced)
+            self._reading.redraft(self.offer.corrections, forced)
+
+    def toggle_outline(self) -> None:
+        outline = self._manner.overlay is Overlay.OUTLINE
+        self._services.update_settings(overlay=Overlay.HEATMAP if outline else Overlay.OUTLINE)
+
+    def toggle_prior(self) -> None:
+        if self.comparison:
+            self.comparison.toggle()
+
+    def step_prior(self) -> None:
+        if self.comparison:
+            self.comparison.step()
+
+    def cite_prior(self) -> None:
+        if self._reading and self.comparison and self.comparison.prior:
+            self._reading.insert_text(citation(self.comparison.prior.study), Heading.COMPARISON)
+
+    def _let_go(self) -> None:
+        if self.comparison:
+            self.comparison.close()
+        self._reading = self.comparison = None
+        self._manner.tool, self._told = Tool.WINDOW, ""
+        self.commands.bare.setChecked(False)
+        self._looking.stop()
+
+    def _adopt(self, view: ImageView) -> None:
+        view.touched.connect(partial(self.grid.choose, view))
+        view.double_clicked.connect(self.grid.toggle_enlarged)
+        view.clicked.connect(partial(self._find_sentences, view))
+        view.measured.connect(partial(self._finish_measuring, view))
+        view.box_drawn.connect(partial(self._keep_box, view))
+        view.seen.connect(partial(self._mark_viewed, view))
+
+    def _mark_viewed(self, view: ImageView) -> None:
+        if self._reading and view in self.views:
+            self._reading.mark_viewed(view.index)
+
+    def _find_sentences(self, view: ImageView, x: float, y: float) -> None:
+        """Only a click takes the focus: the reader may window and zoom while dictating."""
+        self.grid.setFocus()
+        if self._reading and self._reading.findings and view in self.views:
+            count = len(self._reading.select_passages_at(view.index, x, y))
+            if not count:
+                self._reading.inspect_nothing()
+                self._tell("No sentence is about this region.")
+            elif count > 1:
+                self._tell(f"{count} sentences are about this region: click again for the next.")
+
+    def _finish_measuring(self, view: ImageView) -> None:
+        if (measurement := marking.chosen_measurement(view)) and measurement.label:
+            self.take(Tool.WINDOW)
+            self._tell(f"{measurement.label}. F9 inserts it in the report.")
+
+    def _keep_box(self, view: ImageView) -> None:
+        if self._reading:
+            self.perform(partial(marking.keep_box, self._reading, view))
+
+    def _look_for_priors(self) -> None:
+        with suppress(RadAssistError):  # The worklist reports records that cannot be read.
+            if self.comparison and self.isVisible():
+                self.comparison.refresh()
+
+    def _take_opacity(self) -> None:
+        slider = self.commands.opacity
+        if not slider.isSliderDown():
+            self.perform(
+                partial(self._services.update_settings, overlay_opacity=slider.value() / 100)
+            )
+        self._show_manner()
+
+    def _follow_settings(self) -> None:
+        settings = self._services.settings
+        self._manner.overlay = self.footer.legend.overlay = settings.overlay
+        with QSignalBlocker(self.commands.opacity):
+            self.commands.opacity.setValue(round(settings.overlay_opacity * 100))
+        self._show_manner()
+
+    def _show_manner(self) -> None:
+        self._manner.opacity = self.commands.opacity.value() / 100
+        self._manner.bare = self.commands.bare.isChecked()
+        for widget in (*self.views, *self.grid.prior_views, self.footer.legend):
+            widget.update()
+        self._show_state()
+
+    def _show_studies(self) -> None:
+        self.prior.show_comparison(self.comparison)
+        self.grid.show_studies(self._reading, self.comparison.prior if self.comparison else None)
+
+    def _tell(self, words: str) -> None:
+        self._told = words
+        self._show_state()
+
+    def _show_state(self) -> None:
+        reading, manner = self._reading, self._manner
+        if reading and manner.tool is Tool.BOX and marking.why_no_box(reading):
+            self.take(Tool.WINDOW)
+        inspection = reading.inspection if reading else Inspection()
+        heatmap = None if reading and reading.draft_hidden else inspection.heatmap
+        for view in self.views:
+            here = heatmap if heatmap and heatmap.image == view.index else None
+            view.show_overlays(here, marking.box_on(reading, view.index) if reading else None)
+        for view in self.views + self.grid.prior_views:
+            view.show_tool()
+
+        out_of_sight = heatmap and any(v.heatmap and v.isHidden() for v in self.views)
+        elsewhere = "The heatmap is on an image that is not on the screen." if out_of_sight else ""
+        hint = HINT if reading and reading.findings and not inspection.caption else ""
+        details = (self._told, manner.tool.value, elsewhere, attended(inspection.tag_attention))
+        self.footer.say(inspection.caption, "   ".join(filter(None, details)) or hint)
+        self.footer.legend.setVisible(heatmap is not None)
+        self.offer.follow(reading, self.views)
+        self.commands.follow(manner)

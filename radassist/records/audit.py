@@ -50,7 +50,14 @@ def audit_within(
     )
 
 
-def audit_trail(database: Database) -> list[Audited]:
-    """Oldest first."""
-    rows = database.query("SELECT at, action, reader, study_key, trail FROM audit ORDER BY id")
-    return [Audited(datetime.fromisoformat(at), *rest) for at, *rest in rows]
+def audit_trail(
+    database: Database, study_key: str | None = None, *, latest: int | None = None
+) -> list[Audited]:
+    """Of one study or of all, oldest first."""
+    rows = database.query(
+        "SELECT at, action, reader, study_key, trail FROM audit"
+        " WHERE study_key IS coalesce(?, study_key)"
+        " ORDER BY at DESC, id DESC LIMIT coalesce(?, -1)",
+        *(study_key, latest),
+    )
+    return [Audited(datetime.fromisoformat(at), *rest) for at, *rest in reversed(rows)]

@@ -1,13 +1,11 @@
-"""What the reader did to a draft: each sentence's fate, and each finding that changed."""
+"""What the reader did to a draft: each sentence's fate."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 from radassist.drafting.draft import Draft, Sentence
-from radassist.language.slots import Assessment, Section
-from radassist.language.tags import State
-from radassist.reporting.findings import findings_as_reported
+from radassist.language.slots import Section
 from radassist.reporting.passages import match_passages
 from radassist.reporting.report import Heading, Report
 
@@ -29,14 +27,6 @@ class SentenceChange:
     """The report's."""
     redrafted: bool = False
     """The model wrote `before` after the reader had set a finding or changed the style."""
-
-
-@dataclass(frozen=True)
-class FindingChange:
-    before: Assessment
-    after: Assessment
-    mentioned: bool
-    """False where the reader only took the model's sentence out, and said nothing instead."""
 
 
 def sentence_changes(
@@ -63,36 +53,5 @@ def sentence_changes(
     ]
 
 
-def finding_changes(
-    report: Report, written: Sequence[Sentence], answers: Mapping[str, State], draft: Draft | None
-) -> list[FindingChange]:
-    """Each finding whose state or side is not the model's, or that the report has dropped."""
-    if draft is None:
-        return []
-    passages = match_passages(report, written)
-    spoken = {said.tag for passage in passages for said in passage.assessments} | set(answers)
-    raised = {tag for s in draft.sentences if s.abnormal or s.confirm for tag in s.slot.tags}
-    reported = findings_as_reported(draft.findings, answers, passages)
-    changes = []
-    for before, after in zip(map(_plain, draft.findings), map(_plain, reported), strict=True):
-        if before.tag in raised - spoken:
-            changes.append(
-                FindingChange(before, Assessment(tag=before.tag, state=State.ABSENT), False)
-            )
-        elif (before.state, before.side) != (after.state, after.side):
-            changes.append(FindingChange(before, after, True))
-    return changes
-
-
 def _among(sentence: Sentence | None, texts: set[tuple[Section, str]]) -> bool:
     return sentence is not None and (sentence.slot.section, sentence.text) in texts
-
-
-def _plain(finding: Assessment) -> Assessment:
-    return Assessment(
-        tag=finding.tag,
-        state=finding.state,
-        side=finding.side,
-        zone=finding.zone,
-        severity=finding.severity,
-    )

@@ -24,15 +24,18 @@ _WORDINGS = {
         r"|mediastin\w+(?: (?!and\b|with\b)\w+){0,4} (?:widen\w+|wide|broadened)"
     ),
     "malpositioned device": (
-        r"m(?:al|is) ?(?:position|plac)\w*|dislodged|(?:main ?stem|bronchial|\w*esophageal) intubat\w+"
+        r"m(?:al|is) ?(?:position|plac)\w*|dislodged"
+        r"|(?:main ?stem|bronchial|\w*esophageal) intubat\w+"
         rf"|(?:coiled|kinked|displaced|migrated) (?:\w+ ){{0,2}}{_DEVICE}"
         rf"|{_DEVICE}{_NEAR} (?:coil\w+|kinked|migrated|too (?:low|high|deep|far|distal|proximal))"
         rf"|{_DEVICE} (?:is|has been|appears) (?:displaced|(?:in|im)\w+ly (?:placed|positioned))"
-        rf"|{_DEVICE}{_NEAR} (?:in|into|within|down|enters?|at) (?:\w+ ){{0,5}}(?:bronchus|main ?stem)"
+        rf"|{_DEVICE}{_NEAR} (?:in|into|within|down|enters?|at)"
+        rf" (?:\w+ ){{0,5}}(?:bronchus|main ?stem)"
         rf"|(?:ngt?|\w*gastric|enteric|feeding){_NEAR} (?:tip|ends|terminates){_NEAR}"
         r" (?:in|within|over) the (?:\w+ )?(?:o?esophagus|lung)"
         rf"|(?:should|must|needs? to) be {_MOVE}\w*|(?:recommend|suggest|advis|need|requir)\w*"
-        rf" (?:\w+ ){{0,2}}?{_MOVE}(?:e|al|ing|ion|ement)?|{_MOVE}\w* (?:is )?(?:recommended|advised)"
+        rf" (?:\w+ ){{0,2}}?{_MOVE}(?:e|al|ing|ion|ement)?"
+        rf"|{_MOVE}\w* (?:is )?(?:recommended|advised)"
     ),
 }
 """The many ways to say the entries of the list that the app starts with."""

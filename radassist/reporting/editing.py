@@ -51,6 +51,16 @@ def macro_before(report: Report, position: int, names: Iterable[str]) -> str | N
     return max(filter(None, found), key=len, default=None)
 
 
+def resting_place(report: Report) -> int:
+    """Where new findings would be typed: outside any sentence, so the first look has no heatmap."""
+    body = next((b for b in report.bodies() if b.heading is Heading.FINDINGS), None)
+    if body is None:
+        return 0
+    end = report.end_of(body)
+    spare_line = report.text[end - 1 : end] != "\n" and report.text.startswith("\n\n", end)
+    return end + spare_line
+
+
 def fields(report: Report) -> list[Span]:
     return [field.span() for field in FIELD.finditer(report.text)]
 

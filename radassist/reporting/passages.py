@@ -77,7 +77,7 @@ class Passage:
 
     @property
     def assessments(self) -> tuple[Assessment, ...]:
-        """What it says of each tag, and where. It may deny on one side what it states on the other."""
+        """What it says of each tag, and where. It may deny on one side and state on the other."""
         if sentence := self.untouched:
             slot = sentence.slot
             place = Assessment(

@@ -1,16 +1,17 @@
 """One study, from opening it to signing its report."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 
 from radassist.drafting.draft import Correction, Draft, Finding
 from radassist.errors import RadAssistError
 from radassist.imaging.study import Study
+from radassist.language.slots import Role
 from radassist.records.audit import Action, audit
 from radassist.records.entries import DrawnBox, SignedReport, Work
 from radassist.reporting.calls import Call
 from radassist.reporting.checks import OpenItem, open_items, unfinished
 from radassist.reporting.editing import insert_at
+from radassist.reporting.findings import findings_as_reported
 from radassist.reporting.passages import Passage, match_passages
 from radassist.reporting.report import Heading, Report
 from radassist.workflow.assistant import Assistant
@@ -55,7 +56,7 @@ class Reading:
         if not self.signed:
             self.assistant.start()
         try:
-            audit(services.records.database, Action.OPENED, study.key, self._reader)
+            audit(services.records.database, Action.OPENED, study.key, self.reader)
         except RadAssistError as error:
             self.assistant.problem = str(error)
 
@@ -89,6 +90,16 @@ class Reading:
         return self.draft.findings if self.draft and not self.draft_hidden else ()
 
     @property
+    def reported(self) -> tuple[Finding, ...]:
+        """`findings` as the report now has them."""
+        return findings_as_reported(self.findings, self.manuscript.work.answers, self.passages)
+
+    @property
+    def stated(self) -> set[str]:
+        """The tags that the report says are there."""
+        return {tag for passage in self.passages for tag in passage.tags(Role.ASSERT)}
+
+    @property
     def drafting(self) -> bool:
         return self.assistant.busy
 
@@ -113,6 +124,12 @@ class Reading:
         asked = [s for s in work.written if s.confirm and s.slot.tags[0] not in work.answers]
         critical = self._services.settings.critical_results
         return (*open_items(self.report, self.passages, asked=asked, critical=critical), *images)
+
+    @property
+    def critical_results(self) -> tuple[str, ...]:
+        """Those that the next signature needs a call for."""
+        signatures = self.signatures
+        return signatures.results_in(Report(signatures.addendum) if self.signed else self.report)
 
     def inspect_text(self, position: int) -> None:
         self.writing.cursor, passage = position, self.manuscript.passage_at(position)
@@ -150,6 +167,12 @@ class Reading:
         else:
             self.writing.insert(text, heading)
 
+    def insert_macro(self, name: str) -> None:
+        if self.signed:
+            self.insert_text(self._services.settings.macros[name])
+        else:
+            self.writing.insert_macro(name)
+
     def edit_addendum(self, text: str) -> None:
         if self.signed and text != self.signatures.addendum:
             self.signatures.write_addendum(text)
@@ -158,6 +181,16 @@ class Reading:
     def reveal(self) -> None:
         if not self.signed:
             self.assistant.reveal()
+
+    def follow_settings(self) -> None:
+        if not self._services.settings.hide_draft:
+            self.reveal()
+        self.state_changed.emit()
+
+    def follow_records(self) -> None:
+        """After a call has been recorded from the list of those pending."""
+        self.signatures.reload()
+        self.state_changed.emit()
 
     def redraft(self, corrections: Mapping[int, Correction], force: bool = False) -> None:
         if not self.signed:
@@ -182,17 +215,16 @@ class Reading:
     def sign(self, *, despite: Collection[OpenItem] = (), calls: Sequence[Call] = ()) -> None:
         """The report or, once that is signed, the addendum. `OpenItems` says what it needs."""
         following, signatures = bool(self.signed), self.signatures
-        text = Report(signatures.addendum) if following else self.report
         if self.drafting:
             raise RadAssistError("The model is still writing. Sign when it has finished.")
-        if not (text.text.strip() if following else self.passages):
+        if not (signatures.addendum.strip() if following else self.passages):
             what = "an addendum" if following else "the findings or an impression"
             raise RadAssistError(f"There is nothing to sign: write {what}.")
-        made = require_review(self.open_items, despite, signatures.results_in(text), calls)
+        made = require_review(self.open_items, despite, self.critical_results, calls)
         if following:
-            signatures.sign_addendum(self.study, self._reader, made)
+            signatures.sign_addendum(self.study, self.reader, made)
         else:
-            signatures.sign(self.study, self.manuscript.timed, self.draft, self._reader, made)
+            signatures.sign(self.study, self.manuscript.timed, self.draft, self.reader, made)
             self.manuscript.unsaved = False
         self._announce()
         if not following:
@@ -200,7 +232,7 @@ class Reading:
 
     def retract(self, reason: str) -> None:
         """The study is then to be reported afresh."""
-        self.signatures.retract(reason, self._reader)
+        self.signatures.retract(reason, self.reader)
         viewed = self.manuscript.work.viewed
         self.manuscript.start_over(Work(report=Report.blank(self.study), viewed=viewed))
         self.assistant.start()
@@ -217,7 +249,7 @@ class Reading:
                 event.clear()
 
     @property
-    def _reader(self) -> str:
+    def reader(self) -> str:
         return self._services.settings.reader_name
 
     def _announce(self) -> None:

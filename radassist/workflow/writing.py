@@ -59,6 +59,13 @@ class Writing:
         else:
             self._insert(report, self.cursor, text)
 
+    def expand_macro(self) -> bool:
+        """Put in the macro whose name has just been typed, if there is one."""
+        name = editing.macro_before(self._unsigned(), self.cursor, self._services.settings.macros)
+        if name:
+            self.insert_macro(name, typed=True)
+        return name is not None
+
     def insert_macro(self, name: str, *, typed: bool = False) -> None:
         """One with headings goes to those sections. `typed`: its name is just before the cursor."""
         text, macro = self._unsigned().text, self._services.settings.macros[name]
@@ -74,9 +81,14 @@ class Writing:
         normal, passages = self._services.settings.normal_report, self._manuscript.passages
         report = editing.with_template(self._unsigned(), normal, passages)
         self._assistant.forget_wanted()
-        asked = {tag for question in questions(passages) for tag in question.tags(Role.CONFIRM)}
+        raised = [
+            tag
+            for p in passages
+            if p.untouched and p.role is not Role.DENY
+            for tag in p.tags(p.role)
+        ]
         work = self._manuscript.work
-        answers = dict.fromkeys([*work.answers, *asked], State.ABSENT)
+        answers = dict.fromkeys([*work.answers, *raised], State.ABSENT)
         self._manuscript.decide(replace(work, report=report, answers=answers))
         self._open_field(since=work.report)
 

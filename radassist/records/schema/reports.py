@@ -46,6 +46,7 @@ FIRST: tuple[str, ...] = (
         trail TEXT NOT NULL  -- random, and the same for all of one study's rows
     )""",
     "CREATE INDEX audit_by_study ON audit (study_key)",
+    "CREATE INDEX audit_by_time ON audit (at)",
     """CREATE TRIGGER signed_reports_never_change BEFORE UPDATE ON signed_reports
     BEGIN SELECT RAISE(ABORT, 'a signed report cannot change'); END""",
     """CREATE TRIGGER signed_reports_go_only_with_their_study BEFORE DELETE ON signed_reports

@@ -2,20 +2,23 @@
 
 import re
 from difflib import SequenceMatcher
+from itertools import accumulate
 
-from PySide6.QtGui import QTextCursor, QTextDocument
+from PySide6.QtGui import QTextBlockFormat, QTextCursor, QTextDocument
 
-LINES_AND_BREAKS = re.compile(r"[^\n]+|\n")
-QT_BREAKS = {0x2028: "\n", 0x2029: "\n"}
+SENTENCES_AND_SPACES = re.compile(r"\S[^\n.?!]*[.?!]*|\s")
+QT_BREAKS = re.compile("[\u2028\u2029]")
+MARGIN = 26
+LINE_GAP = 3
 
 
 def text_of(document: QTextDocument) -> str:
     """`toPlainText` would turn the reader's no-break spaces into ordinary ones."""
-    return document.toRawText().translate(QT_BREAKS)
+    return QT_BREAKS.sub("\n", document.toRawText())
 
 
 def to_qt(text: str, index: int) -> int:
-    return len(text[:index].encode("utf-16-le")) // 2
+    return index if text.isascii() else len(text[:index].encode("utf-16-le")) // 2
 
 
 def from_qt(text: str, position: int) -> int:
@@ -28,15 +31,31 @@ def select(cursor: QTextCursor, text: str, start: int, end: int) -> QTextCursor:
     return cursor
 
 
+def load(document: QTextDocument, text: str) -> None:
+    """With no history, so that undo never brings back another study's text."""
+    document.setPlainText(text)
+    frame = document.rootFrame().frameFormat()
+    frame.setMargin(10)
+    frame.setLeftMargin(MARGIN)
+    document.rootFrame().setFrameFormat(frame)
+    spacing = QTextBlockFormat()
+    spacing.setLineHeight(LINE_GAP, spacing.LineHeightTypes.LineDistanceHeight.value)
+    everything = QTextCursor(document)
+    everything.select(QTextCursor.SelectionType.Document)
+    everything.mergeBlockFormat(spacing)
+    document.clearUndoRedoStacks()
+
+
 def rewrite(document: QTextDocument, new: str) -> None:
-    """Change only the lines that differ, as one step of the undo history."""
+    """Change only the sentences that differ, as one step of the undo history."""
     old = text_of(document)
-    before, after = LINES_AND_BREAKS.findall(old), LINES_AND_BREAKS.findall(new)
-    changes = SequenceMatcher("\n".__eq__, before, after, autojunk=False).get_opcodes()
+    before, after = SENTENCES_AND_SPACES.findall(old), SENTENCES_AND_SPACES.findall(new)
+    starts = [0, *accumulate(map(len, before))]
+    changes = SequenceMatcher(str.isspace, before, after, autojunk=False).get_opcodes()
     cursor = QTextCursor(document)
     cursor.beginEditBlock()
     for kind, start, end, new_start, new_end in reversed(changes):
         if kind != "equal":
-            select(cursor, old, len("".join(before[:start])), len("".join(before[:end])))
+            select(cursor, old, starts[start], starts[end])
             cursor.insertText("".join(after[new_start:new_end]))
     cursor.endEditBlock()

@@ -1,56 +1,110 @@
 """The report's five sections in one text editor, with one undo history."""
 
-from PySide6.QtCore import QRect, QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import (
-    QColor,
     QFocusEvent,
+    QInputMethodEvent,
+    QKeyEvent,
+    QKeySequence,
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QTextBlockFormat,
-    QTextCursor,
 )
 from PySide6.QtWidgets import QTextEdit
 
-from radassist.reporting.passages import Passage
-from radassist.reporting.report import Heading
-from radassist.ui.report.document import from_qt, rewrite, select, text_of, to_qt
-from radassist.ui.report.marks import MARKS, HeadingHighlighter
+from radassist.reporting.editing import next_stop, resting_place, stops
+from radassist.reporting.report import Report
+from radassist.ui.report.document import from_qt, load, rewrite, select, text_of
+from radassist.ui.report.follower import Follower
+from radassist.ui.report.marks import Marker
+from radassist.ui.report.suggestion import paint_suggestion
 from radassist.workflow.reading import Reading
 
-MARGIN = 26
-LINE_GAP = 3
+READABLE = (
+    Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
+)
 
 
-class ReportEditor(QTextEdit):
+class ReportEditor(QTextEdit, Follower):
     def __init__(self) -> None:
         super().__init__(acceptRichText=False, tabChangesFocus=True, readOnly=True)
         self.setAccessibleName("Report")
-        self._reading: Reading | None = None
-        self._headings = HeadingHighlighter(self.document())
+        self.suggestion = ""
+        self._marker = Marker(self)
         self.textChanged.connect(self._take_text)
         self.cursorPositionChanged.connect(self._inspect)
-
-    def show_reading(self, reading: Reading) -> None:
-        self._reading = reading
-        reading.report_changed.connect(lambda: self._show_report(reading))
-        reading.state_changed.connect(lambda: self._show_signature(reading))
-        self._load(reading)
-        self._show_signature(reading)
 
     def index(self) -> int:
         """Of the cursor, in the report's text."""
         return from_qt(text_of(self.document()), self.textCursor().position())
 
-    def go_to(self, index: int) -> None:
-        cursor = self.textCursor()
-        cursor.setPosition(to_qt(text_of(self.document()), index))
-        self.setTextCursor(cursor)
+    def go_to(self, start: int, end: int | None = None) -> None:
+        text = text_of(self.document())
+        self.setTextCursor(select(self.textCursor(), text, start, start if end is None else end))
+
+    def begin(self, reading: Reading) -> None:
+        reading.writing.moved.connect(self.go_to)
+        reading.writing.field_opened.connect(self.setFocus)
+        reading.inspection_changed.connect(lambda: self.hasFocus() or self._mark())
+        reading.completion.offered.connect(self._offer)
+        self._load(reading)
+
+    def refresh(self, reading: Reading) -> None:
+        if reading.report.text != text_of(self.document()):
+            if reading.manuscript.begun:
+                self._rewrite(reading)
+            else:
+                self._load(reading)
+        if self.isReadOnly() != bool(reading.signed):
+            self.setReadOnly(bool(reading.signed))
+        if reading.signed:
+            self.suggestion = ""
+            self.setTextInteractionFlags(READABLE)
+            self.document().clearUndoRedoStacks()
+        self._mark()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Not Tab, which would now and then take words that had appeared a moment before.
+        if self.suggestion and event.matches(QKeySequence.StandardKey.MoveToNextChar):
+            self.insertPlainText(self.suggestion)
+            self._suggest("")
+            return
+        offered, typed = self.suggestion, event.text()
+        super().keyPressEvent(event)
+        if typed and typed.isprintable():
+            self._suggest(offered.removeprefix(typed) if offered.startswith(typed) else "")
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        self.suggestion = ""
+        if self.reading and event.preeditString():
+            # A draft that arrives now must go around the composition, not replace the text.
+            self.reading.manuscript.begun = True
+        super().inputMethodEvent(event)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        """Tab stays in an unsigned report."""
+        if self.reading is None or self.isReadOnly():
+            return super().focusNextPrevChild(forwards)
+        report, cursor = self.reading.report, self.textCursor()
+        start, end = (
+            from_qt(report.text, n) for n in (cursor.selectionStart(), cursor.selectionEnd())
+        )
+        spans = stops(report, self.reading.passages)
+        if stop := next_stop(spans, (start, end), backwards=not forwards):
+            self.go_to(*stop)
+            self._inspect()
+        return True
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
+        self._mark()
         if event.reason() is not Qt.FocusReason.ActiveWindowFocusReason:
             self._inspect()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.suggestion = ""
+        super().focusOutEvent(event)
+        self._mark()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
@@ -58,85 +112,58 @@ class ReportEditor(QTextEdit):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        passages = self._reading.passages if self._reading else ()
         with QPainter(self.viewport()) as painter:
-            taken = set()
-            # Of the sentences that share a line, the margin shows the one that matters most.
-            for role, mark in MARKS.items():
-                for passage in (p for p in passages if p.role is role):
-                    cursor = self._selection(passage)
-                    cursor.setPosition(cursor.selectionStart())
-                    line = self.cursorRect(cursor)
-                    if line.top() not in taken:
-                        taken.add(line.top())
-                        painter.setPen(QColor(mark.colour))
-                        margin = QRect(0, line.top(), MARGIN, line.height())
-                        painter.drawText(margin, Qt.AlignmentFlag.AlignCenter, mark.sign)
+            self._marker.paint_margin(painter)
+            if self.suggestion:
+                paint_suggestion(self, painter, self.suggestion)
 
     def _load(self, reading: Reading) -> None:
-        """Start afresh, so that undo never brings back another study's text."""
-        document = self.document()
+        self.suggestion = ""
         with QSignalBlocker(self):
-            self.setPlainText(reading.report.text)
-            frame = document.rootFrame().frameFormat()
-            frame.setMargin(10)
-            frame.setLeftMargin(MARGIN)
-            document.rootFrame().setFrameFormat(frame)
-            spacing = QTextBlockFormat()
-            spacing.setLineHeight(LINE_GAP, spacing.LineHeightTypes.LineDistanceHeight.value)
-            everything = QTextCursor(document)
-            everything.select(QTextCursor.SelectionType.Document)
-            everything.mergeBlockFormat(spacing)
-            document.clearUndoRedoStacks()
-            for body in reading.report.bodies():
-                if body.heading is Heading.FINDINGS:
-                    # Outside any sentence: the first look at the image is without a heatmap.
-                    self.go_to(body.start if reading.passages else min(body.start + 1, body.end))
-        self._mark(reading)
+            load(self.document(), reading.report.text)
+            self.go_to(resting_place(reading.report))
+        reading.writing.cursor = self.index()
 
-    def _show_report(self, reading: Reading) -> None:
-        if reading.report.text != text_of(self.document()):
-            if not reading.unsaved:
-                self._load(reading)
-                return
-            cursor = self.textCursor()
-            cursor.setKeepPositionOnInsert(True)
-            with QSignalBlocker(self):
-                rewrite(self.document(), reading.report.text)
-                cursor.setKeepPositionOnInsert(False)
-                self.setTextCursor(cursor)
-            if reading.inspection.tag is None:
-                self._inspect()
-        self._mark(reading)
+    def _rewrite(self, reading: Reading) -> None:
+        cursor = self.textCursor()
+        cursor.setKeepPositionOnInsert(True)
+        selected = cursor.selectedText()
+        with QSignalBlocker(self):
+            rewrite(self.document(), reading.report.text)
+            cursor.setKeepPositionOnInsert(False)
+            # A selection that slid onto other words would have the next key delete them.
+            if cursor.selectedText() != selected:
+                cursor.clearSelection()
+            self.setTextCursor(cursor)
+        self.suggestion, reading.writing.cursor = "", self.index()
+        if reading.inspection.tag is None:
+            self._inspect()
 
-    def _show_signature(self, reading: Reading) -> None:
-        flag = Qt.TextInteractionFlag
-        readable = flag.TextSelectableByMouse | flag.TextSelectableByKeyboard
-        self.setReadOnly(reading.signed is not None)
-        if reading.signed:
-            self.setTextInteractionFlags(readable)
-            self.document().clearUndoRedoStacks()
+    def _mark(self) -> None:
+        if (reading := self.reading) and reading.report.text == text_of(self.document()):
+            shown = reading.inspection.heatmap and not (reading.inspection.tag or self.hasFocus())
+            here = reading.manuscript.passage_at(self.index()) if shown else None
+            self._marker.mark(reading.report, reading.passages, here)
 
     def _take_text(self) -> None:
         text = text_of(self.document())
-        if self._reading and text != self._reading.report.text:
-            self._reading.edit(text)
+        if self.reading and text != self.reading.report.text:
+            self.reading.writing.edit(text)
             self._inspect()
 
     def _inspect(self) -> None:
-        if self._reading:
-            self._reading.inspect_text(self.index())
-
-    def _mark(self, reading: Reading) -> None:
-        selections = []
-        for passage in reading.passages:
-            if mark := MARKS.get(passage.role):
-                selection = QTextEdit.ExtraSelection()
-                selection.cursor, selection.format = self._selection(passage), mark.text_format()
-                selections.append(selection)
-        self.setExtraSelections(selections)
+        self.suggestion = ""
         self.viewport().update()
+        if self.reading:
+            self.reading.inspect_text(self.index())
 
-    def _selection(self, passage: Passage) -> QTextCursor:
-        document = self.document()
-        return select(QTextCursor(document), text_of(document), passage.start, passage.end)
+    def _suggest(self, meanwhile: str) -> None:
+        if self.reading and not self.isReadOnly():
+            self.suggestion = meanwhile
+            self.reading.completion.ask(self.index())
+
+    def _offer(self, report: Report, position: int, words: str) -> None:
+        asked_here = (report.text, position) == (text_of(self.document()), self.index())
+        if asked_here and self.hasFocus() and not self.isReadOnly():
+            self.suggestion = "" if self.textCursor().hasSelection() else words
+            self.viewport().update()

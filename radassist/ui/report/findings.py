@@ -1,113 +1,129 @@
-"""The model's findings: their probabilities, and the attention that a sentence paid to each."""
+"""Each finding as the report has it, beside the model's probability and a sentence's attention."""
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBlocker, Qt
-from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import (
-    QHeaderView,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QTreeWidget,
-    QTreeWidgetItem,
-    QWidget,
-)
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from radassist.drafting.draft import Finding
+from radassist.language.phrases import GRADES
 from radassist.language.tags import TAGS, State
+from radassist.ui.report.finding_controls import FindingControls
+from radassist.ui.report.follower import Follower
+from radassist.ui.report.shares import VALUE, ShareDelegate
 from radassist.ui.theme import Colour
-from radassist.ui.widgets import Label, percentage, stack
+from radassist.ui.widgets import Label, stack
 from radassist.workflow.reading import Reading
 
 NAME, STATE, PROBABILITY, ATTENTION = range(4)
-VALUE = Qt.ItemDataRole.UserRole
 COLOURS = {
     State.PRESENT: Colour.ABNORMAL,
     State.UNSURE: Colour.QUESTION,
     State.ABSENT: Colour.MUTED,
+    State.UNCHECKED: Colour.MUTED,
 }
 """In the order of the list."""
+BOX_SIGN = " ▣"
 
 
-class ShareDelegate(QStyledItemDelegate):
-    """A share as a percentage and a bar."""
+class FindingsPanel(QWidget, Follower):
+    """The rows keep the model's order, so that none moves from under the pointer."""
 
-    def paint(
-        self,
-        painter: QPainter,
-        option: QStyleOptionViewItem,
-        index: QModelIndex | QPersistentModelIndex,
-    ) -> None:
-        super().paint(painter, option, index)
-        share = index.data(VALUE)
-        if share is None:
-            return
-        colour = index.data(Qt.ItemDataRole.ForegroundRole).color()
-        cell = QRectF(option.rect)
-        track = QRectF(cell.left() + 48, cell.center().y() - 2, cell.width() - 54, 4)
-        painter.save()
-        painter.fillRect(track, QColor(Colour.LINE))
-        track.setWidth(track.width() * share)
-        painter.fillRect(track, colour)
-        painter.setPen(colour)
-        cell.setWidth(42)
-        align = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        painter.drawText(cell, align, percentage(share))
-        painter.restore()
-
-
-class FindingsPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._reading: Reading | None = None
+        self._listed: tuple[Finding, ...] = ()
         self.rows: dict[str, QTreeWidgetItem] = {}
         self.unchecked = Label(style="footnote", wrap=True)
-        self.unchecked.setContentsMargins(12, 6, 12, 6)
+        self.unchecked.setContentsMargins(12, 4, 12, 4)
         self.table = QTreeWidget()
         self.table.setRootIsDecorated(False)
-        self.table.setAccessibleName("Model findings")
-        self.table.setHeaderLabels(["MODEL FINDINGS", "", "PROBABILITY", "ATTENTION"])
+        self.table.setAccessibleName("Findings")
+        self.table.setHeaderLabels(["FINDINGS", "REPORT", "MODEL", "ATTENTION"])
         self.table.setItemDelegate(ShareDelegate(self))
         header = self.table.header()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
-        for column, width in {STATE: 68, PROBABILITY: 96, ATTENTION: 90}.items():
+        for column, width in {STATE: 98, PROBABILITY: 72, ATTENTION: 80}.items():
             header.resizeSection(column, width)
+        self.controls = FindingControls(self.table)
         self.table.itemSelectionChanged.connect(self._inspect)
-        stack(self, self.table, self.unchecked, stretch=self.table)
-        self.hide()
+        self.table.itemChanged.connect(self._toggle)
+        stack(self, self.table, self.controls, self.unchecked, stretch=self.table)
 
-    def show_reading(self, reading: Reading) -> None:
-        self._reading = reading
-        reading.state_changed.connect(lambda: self._show_findings(reading))
+    def take_focus(self) -> None:
+        self.table.setFocus()
+        if row := self.table.currentItem() or self.table.topLevelItem(0):
+            self.table.setCurrentItem(row)
+            row.setSelected(True)
+
+    def begin(self, reading: Reading) -> None:
         reading.inspection_changed.connect(lambda: self._show_inspection(reading))
-        self._show_findings(reading)
+        self._list(reading.findings)
 
-    def _show_findings(self, reading: Reading) -> None:
-        self.setVisible(bool(reading.findings))
-        checked = [finding for finding in reading.findings if finding.state in COLOURS]
-        checked.sort(key=lambda f: (list(COLOURS).index(f.state), -f.probability))
+    def refresh(self, reading: Reading) -> None:
+        if reading.findings != self._listed:
+            self._list(reading.findings)
+        stated = reading.stated
         with QSignalBlocker(self.table):
-            self.table.clear()
-            self.rows = {finding.tag: self._add_row(finding) for finding in checked}
-        unchecked = [TAGS[f.tag].label for f in reading.findings if f.state is State.UNCHECKED]
-        self.unchecked.setText(f"Not checked by the model: {'; '.join(unchecked).lower()}.")
-        self.unchecked.setVisible(bool(unchecked))
+            for finding in reading.reported:
+                row, ticked = self.rows[finding.tag], finding.tag in stated
+                label = TAGS[finding.tag].label
+                row.setText(NAME, label + BOX_SIGN * (finding.tag in reading.boxes))
+                row.setText(STATE, _describe(finding, stated=ticked))
+                row.setToolTip(STATE, row.text(STATE))
+                row.setCheckState(
+                    NAME, Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked
+                )
+                checkable = Qt.ItemFlag.ItemIsUserCheckable
+                row.setFlags(
+                    row.flags() & ~checkable if reading.signed else row.flags() | checkable
+                )
+                for column in (NAME, STATE):
+                    row.setForeground(column, QColor(COLOURS[finding.state]))
         self._show_inspection(reading)
 
+    def _list(self, findings: tuple[Finding, ...]) -> None:
+        self._listed = findings
+        ordered = sorted(findings, key=lambda f: (list(COLOURS).index(f.state), -f.probability))
+        with QSignalBlocker(self.table):
+            self.table.clear()
+            self.rows = {finding.tag: self._add_row(finding) for finding in ordered}
+        unchecked = [TAGS[f.tag].label for f in findings if f.state is State.UNCHECKED]
+        self.unchecked.setText(f"Not checked by the model: {'; '.join(unchecked).lower()}.")
+        self.unchecked.setVisible(bool(unchecked))
+
     def _add_row(self, finding: Finding) -> QTreeWidgetItem:
-        row = QTreeWidgetItem(self.table, [TAGS[finding.tag].label, finding.state.value])
-        row.setData(PROBABILITY, VALUE, finding.probability)
-        for column in (NAME, STATE, PROBABILITY):
-            row.setForeground(column, QColor(COLOURS[finding.state]))
+        row = QTreeWidgetItem(self.table)
+        row.setToolTip(NAME, TAGS[finding.tag].label)
+        if finding.state is not State.UNCHECKED:
+            row.setData(PROBABILITY, VALUE, finding.probability)
+        row.setForeground(PROBABILITY, QColor(COLOURS[finding.state]))
         row.setForeground(ATTENTION, QColor(Colour.TEXT))
         return row
 
     def _show_inspection(self, reading: Reading) -> None:
+        inspection = reading.inspection
         with QSignalBlocker(self.table):
             for tag, row in self.rows.items():
-                row.setData(ATTENTION, VALUE, reading.inspection.tag_attention.get(tag))
-                row.setSelected(tag == reading.inspection.tag)
+                row.setData(ATTENTION, VALUE, inspection.tag_attention.get(tag))
+                row.setSelected(tag == inspection.tag)
+        self.controls.show_finding(reading, inspection.tag or inspection.subject)
 
     def _inspect(self) -> None:
         tag = next((tag for tag, row in self.rows.items() if row.isSelected()), None)
-        if self._reading and tag:
-            self._reading.inspect_tag(tag)
+        if self.reading and tag:
+            self.reading.inspect_tag(tag)
+
+    def _toggle(self, changed: QTreeWidgetItem) -> None:
+        tag = next(tag for tag, row in self.rows.items() if row is changed)
+        if self.reading:
+            ticked = changed.checkState(NAME) is Qt.CheckState.Checked
+            self.reading.writing.set_state(tag, present=ticked)
+
+
+def _describe(finding: Finding, *, stated: bool) -> str:
+    if finding.state is not State.PRESENT:
+        return "not checked" if finding.state is State.UNCHECKED else finding.state
+    if not stated:
+        return "left out"
+    grade = GRADES[finding.tag][finding.severity] if finding.severity else None
+    return " ".join(filter(None, [grade, finding.side])) or finding.state

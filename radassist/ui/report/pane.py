@@ -1,55 +1,150 @@
-"""The right-hand pane: the report, its questions, the model's findings and signing."""
+"""The right-hand pane: the report, its questions, the findings and signing."""
+
+from collections.abc import Iterator
+from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMenu, QSplitter, QWidget
 
 from radassist.drafting.draft import Status
+from radassist.ui.report.aftermath import Aftermath
+from radassist.ui.report.changes import ChangesView
+from radassist.ui.report.commands import Commands
 from radassist.ui.report.editor import ReportEditor
 from radassist.ui.report.findings import FindingsPanel
+from radassist.ui.report.follower import Follower
 from radassist.ui.report.marks import MARKS
 from radassist.ui.report.questions import QuestionBar
+from radassist.ui.report.retraction import RetractionDialog
+from radassist.ui.report.review import Review
 from radassist.ui.report.signing import SigningBar
 from radassist.ui.widgets import Label, Notice, stack
 from radassist.workflow.reading import Reading
+from radassist.workflow.services import Services
+
+NO_MACROS = "No macros yet: add them in Settings"
 
 
-class ReportPane(QWidget):
-    def __init__(self, reader: str) -> None:
+class ReportPane(QWidget, Follower):
+    def __init__(self, services: Services) -> None:
         super().__init__()
-        self.notice = Notice()
-        self.editor = ReportEditor()
+        self._services = services
+        self.notice, self.editor = Notice(), ReportEditor()
         self.questions = QuestionBar(self.editor)
-        self.findings = FindingsPanel()
-        self.signing = SigningBar(reader)
+        self.aftermath, self.findings, self.changes = Aftermath(), FindingsPanel(), ChangesView()
+        self.review, self.signing = Review(), SigningBar()
+        self.commands = Commands(self)
+        self.macros = QMenu(self)
+        self._parts: tuple[Follower, ...] = (
+            *(self.editor, self.questions, self.aftermath, self.findings, self.changes),
+            *(self.review, self.signing, self.commands),
+        )
+        self._lay_out()
+        self.signing.button.clicked.connect(lambda: self.sign())
+        self.review.chosen.connect(self._put_right)
+        self.review.closed.connect(self.take_focus)
+        services.settings_changed.connect(lambda: self.reading and self.reading.follow_settings())
 
-        key = Label("     ".join(f"{m.sign} {m.meaning}" for m in MARKS.values()), style="footnote")
-        key.setContentsMargins(12, 5, 12, 5)
-        writing = QWidget()
-        stack(writing, self.editor, self.questions, key, stretch=self.editor)
-        halves = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
-        halves.addWidget(writing)
-        halves.addWidget(self.findings)
-        halves.setSizes([640, 360])
-        stack(self, self.notice, halves, self.signing, stretch=halves)
-
-        sign = self.addAction("&Sign", self.signing.button.click)
-        sign.setShortcuts([QKeySequence("Ctrl+Return"), QKeySequence("Ctrl+Enter")])
-        sign.setAutoRepeat(False)
-
-    def show_reading(self, reading: Reading) -> None:
-        for part in (self.editor, self.questions, self.findings, self.signing):
+    def begin(self, reading: Reading) -> None:
+        self._leave()
+        for part in self._parts:
             part.show_reading(reading)
-        reading.state_changed.connect(lambda: self.notice.say(_notices(reading)))
-        self.notice.say(_notices(reading))
+
+    def show_nothing(self) -> None:
+        self._leave()
+        for part in (self, *self._parts):
+            part.reading = None
+        self.editor.clear()
+
+    def refresh(self, reading: Reading) -> None:
+        self.notice.say(list(_notices(reading)))
+        comparing = self.commands.changes.isChecked() and self.commands.changes.isEnabled()
+        if comparing == self.changes.isHidden():
+            self.changes.setVisible(comparing)
+            self.changes.refresh(reading)
+        self.findings.setVisible(bool(reading.findings) and not comparing)
+        self._lower.setVisible(bool(reading.findings) or comparing)
+
+    def take_focus(self) -> None:
+        addendum = self.aftermath.addendum
+        (addendum if addendum.isVisible() else self.editor).setFocus()
+
+    def go_to_findings(self) -> None:
+        self.commands.changes.setChecked(False)
+        self.show_changes()
+        self.findings.take_focus()
+
+    def go_to_next_stop(self) -> None:
+        self.editor.setFocus()
+        self.editor.focusNextPrevChild(True)
+
+    def show_changes(self) -> None:
+        if self.reading:
+            self.refresh(self.reading)
+
+    def insert_macro(self) -> None:
+        """The one whose name has just been typed, or else one from a list."""
+        if (reading := self.reading) is None:
+            return
+        if not reading.signed and reading.writing.expand_macro():
+            return
+        self.macros.clear()
+        for name in sorted(self._services.settings.macros, key=str.casefold):
+            self.macros.addAction(name.replace("&", "&&"), partial(reading.insert_macro, name))
+        if self.macros.isEmpty():
+            self.macros.addAction(NO_MACROS).setEnabled(False)
+        self.take_focus()
+        field = self.aftermath.addendum if reading.signed else self.editor
+        self.macros.popup(field.viewport().mapToGlobal(field.cursorRect().bottomLeft()))
+
+    def sign(self, *, anyway: bool = False) -> None:
+        # Words that an input method is still composing are part of what the reader sees.
+        QGuiApplication.inputMethod().commit()
+        self.review.sign(anyway=anyway)
+
+    def ask_to_retract(self, reading: Reading) -> None:
+        RetractionDialog(reading, self).open()
+
+    def _leave(self) -> None:
+        """The RIS may open another study at any moment. Nothing meant for the last may reach it."""
+        self.macros.close()
+        for dialog in self.findChildren(RetractionDialog):
+            dialog.reject()
+        if self.editor.hasFocus():
+            QGuiApplication.inputMethod().reset()
+
+    def _put_right(self, start: int, end: int) -> None:
+        self.editor.setFocus()
+        self.editor.go_to(start, end)
+
+    def _lay_out(self) -> None:
+        key = Label("     ".join(f"{m.sign} {m.meaning}" for m in MARKS.values()), style="footnote")
+        key.setContentsMargins(12, 3, 12, 3)
+        writing, self._lower = QWidget(), QWidget()
+        stack(writing, self.editor, self.questions, key, stretch=self.editor)
+        stack(self._lower, self.findings, self.changes, stretch=self.findings)
+        parts = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
+        parts.setObjectName("report")
+        for part in (writing, self.aftermath, self._lower):
+            parts.addWidget(part)
+        parts.setSizes([620, 260, 380])
+        stack(self, self.commands, self.notice, parts, self.review, self.signing, stretch=parts)
 
 
-def _notices(reading: Reading) -> list[str]:
-    notices = [reading.problem] if reading.problem else []
-    if draft := reading.draft:
-        if draft.status is not Status.DRAFTED:
-            notices.append(f"No draft. {draft.reason}")
-        elif len(draft.views) < len(reading.study.images):
-            notices.append("An image arrived after the draft was made. The model has not seen it.")
-        notices += [*draft.notices, *(p for p in draft.problems if p not in (draft.reason or ""))]
-    return notices
+def _notices(reading: Reading) -> Iterator[str]:
+    draft, covered = reading.draft, reading.signatures.images_covered
+    if reading.problem:
+        yield reading.problem
+    if covered is not None and covered < len(reading.study.images):
+        yield "An image arrived after signing. Look at it, and add an addendum."
+    if draft is None or reading.signed:
+        return
+    if draft.status is not Status.DRAFTED:
+        yield f"No draft. {draft.reason}"
+    elif draft.forced:
+        yield f"Drafted although declined, so trust none of it. {draft.reason}"
+    if draft.status is Status.DRAFTED and len(draft.views) < len(reading.study.images):
+        yield "An image arrived after the draft was made. The model has not seen it."
+    yield from draft.notices
+    yield from (problem for problem in draft.problems if problem not in (draft.reason or ""))

@@ -1,55 +1,44 @@
 """Answering the model's questions."""
 
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QPushButton
 
 from radassist.reporting.passages import Passage
 from radassist.ui.report.editor import ReportEditor
+from radassist.ui.report.follower import Follower
 from radassist.ui.widgets import Bar, Label
 from radassist.workflow.reading import Reading
 
+YES_KEY, NO_KEY = "Alt+Y", "Alt+N"
 
-class QuestionBar(Bar):
+
+class QuestionBar(Bar, Follower):
     """Asks the question under the cursor, or else the first. Neither answer is the default."""
 
     def __init__(self, editor: ReportEditor) -> None:
         super().__init__("question")
         self._editor = editor
-        self._reading: Reading | None = None
         self._question: Passage | None = None
         self.label = Label(wrap=True)
-        self.yes = self._add_answer("Yes", "Alt+Y", present=True)
-        self.no = self._add_answer("No", "Alt+N", present=False)
+        self.yes, self.no = QPushButton(f"Yes  {YES_KEY}"), QPushButton(f"No  {NO_KEY}")
+        self.yes.clicked.connect(lambda: self.answer(present=True))
+        self.no.clicked.connect(lambda: self.answer(present=False))
         self.fill(self.label, self.yes, self.no, stretch=self.label)
-        editor.cursorPositionChanged.connect(self._ask)
+        editor.cursorPositionChanged.connect(lambda: self.reading and self.refresh(self.reading))
         self.hide()
 
-    def show_reading(self, reading: Reading) -> None:
-        self._reading = reading
-        reading.report_changed.connect(self._ask)
-        reading.state_changed.connect(self._ask)
-        self._ask()
-
-    def _add_answer(self, text: str, keys: str, *, present: bool) -> QPushButton:
-        button = QPushButton(f"{text}  {keys}")
-        button.clicked.connect(lambda: self._answer(present=present))
-        # A held key must not answer the next question too.
-        QShortcut(QKeySequence(keys), button, button.click).setAutoRepeat(False)
-        return button
-
-    def _ask(self) -> None:
-        reading = self._reading
-        if reading is None:
-            return
-        questions = [] if reading.signed else reading.questions
-        here = reading.passage_at(self._editor.index())
-        self._question = here if here in questions else next(iter(questions), None)
-        self.label.setText(self._question.text if self._question else "")
-        self.setEnabled(not reading.drafting)
+    def refresh(self, reading: Reading) -> None:
+        questions = [] if reading.signed else reading.writing.questions
+        here = reading.manuscript.passage_at(self._editor.index())
+        asked = here.untouched.slot.tags if here and here.untouched else None
+        # The impression's echo of a question stands for that question.
+        under_cursor = (q for q in questions if q.untouched and q.untouched.slot.tags == asked)
+        self._question = next(under_cursor, next(iter(questions), None))
+        if self._question:
+            count = f"  ({questions.index(self._question) + 1} of {len(questions)})"
+            self.label.setText(self._question.text + count * (len(questions) > 1))
         self.setVisible(self._question is not None)
 
-    def _answer(self, *, present: bool) -> None:
-        if self._reading and self._question:
-            question = self._question
+    def answer(self, *, present: bool) -> None:
+        if self.reading and (question := self._question):
             self._editor.setFocus()
-            self._reading.answer(question, present=present)
+            self.reading.writing.answer(question, present=present)

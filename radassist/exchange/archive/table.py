@@ -16,6 +16,14 @@ LONGEST_TEXT = 20_000
 
 AS_TEXT = re.compile(r"""="(.*)"|'(.*)""")
 """The two ways to make a spreadsheet leave a number alone."""
+WRAPPED = re.compile(
+    r"(?<=[^\s.:;?!]) *\n *(?=[a-z])"
+    r"|(?<=[^\n]{49}[^\s.:;?!]) *\n *(?=\w)(?!\d+[.)] |[A-Z][A-Za-z ]{0,30}:|[A-Z][a-z])"
+)
+"""A line break within a sentence: before a small letter, or after a line that is full.
+
+Left in, it would make "There is no / pneumothorax" read as a pneumothorax.
+"""
 
 
 @dataclass(frozen=True)
@@ -105,4 +113,5 @@ def _row(number: int, cells: list[str], places: list[int], width: int) -> Row:
         fault = "it has no findings and no impression"
     elif len(findings) + len(impression) > LONGEST_TEXT:
         fault = f"its text is over {LONGEST_TEXT:,} characters"
+    findings, impression = (WRAPPED.sub(" ", text) for text in (findings, impression))
     return Row(number, accession, findings, impression, reader, fault)

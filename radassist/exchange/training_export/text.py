@@ -79,11 +79,11 @@ _NAME_GAP = re.compile(r"[.,]? ?")
 _RUN = re.compile(rf"{REMOVED}(?:[\s,:./-]*{REMOVED})+")
 
 
-def identifiers_of(study: Study, readers: Iterable[str]) -> frozenset[str]:
+def identifiers_of(study: Study, people: Iterable[str]) -> frozenset[str]:
     """The words of this study's own names and numbers. They go even if they are listed."""
     patient = study.patient
     texts = (
-        *(patient.name, patient.id, study.accession, study.referring_physician, *readers),
+        *(patient.name, patient.id, study.accession, study.referring_physician, *people),
         *(study.study_id, study.placer_order, study.filler_order, study.procedure_id),
     )
     words = (word for text in texts for word in WORD.findall(_plain(text).casefold()))
@@ -140,6 +140,9 @@ def _spread_to_names(text: str, tokens: list[tuple[int, int]], unsafe: list[bool
     words = [text[start:end] for start, end in tokens]
     keys = [re.sub(r"['’]s$", "", word.casefold()) for word in words]
     suspect = [all(part in NAME_LIKE for part in key.split("-")) for key in keys]
+    if all(suspect) and "no" not in keys:
+        # A line of its own, as under "Signed:".
+        unsafe[:] = suspect
     for index, word in enumerate(words):
         opens = index == 0 or ":" in text[tokens[index - 1][1] : tokens[index][0]]
         if suspect[index] and word.istitle() and len(word) > 1 and not opens:

@@ -69,7 +69,7 @@ class CorrectionLog:
         return changes
 
     def keep_pixels(self, study: Study, signed: SignedReport, shown: Shown = NONE) -> list[str]:
-        """Each is kept the way up that the reader set it. The report is not about later arrivals."""
+        """Those that the report was signed on, each the way up that the reader set it."""
         kept, problems = self.pixels.kept(study.key), []
         corrections = signed.draft.corrections if signed.draft else {}
         for image, header in enumerate(study.images[: signed.images]):

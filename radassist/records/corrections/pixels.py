@@ -2,6 +2,7 @@
 
 import io
 import shutil
+from collections.abc import Container
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,6 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from radassist.drafting.draft import Correction
-from radassist.errors import RadAssistError
 from radassist.records.database import to_json
 from radassist.records.private_files import write_private_file
 from radassist.records.store import Records
@@ -49,12 +49,10 @@ class KeptPixels:
             connection.execute("REPLACE INTO kept_images VALUES (?, ?, ?)", row)
             write_private_file(self.path(key, image), png.getvalue())
 
-    def discard(self, key: str) -> None:
-        try:
-            if self.folder(key).exists():
-                shutil.rmtree(self.folder(key))
-        except OSError as error:
-            raise RadAssistError(f"Could not delete {self.folder(key)}: {error}.") from error
+    def discard_all_but(self, keys: Container[str]) -> None:
+        for folder in (self._records.folder / KEPT_FOLDER).glob("*/*/"):
+            if folder.name not in keys:
+                shutil.rmtree(folder)
 
 
 def reduced(display: NDArray[np.uint8]) -> Image.Image:

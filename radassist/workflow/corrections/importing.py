@@ -12,6 +12,7 @@ from radassist.imaging.listing import find_studies
 from radassist.imaging.radiograph import load_radiograph
 from radassist.imaging.study import Study
 from radassist.records.corrections.log import CorrectionLog, Shown
+from radassist.records.corrections.patients import was_deleted
 from radassist.records.entries import SignedReport
 from radassist.records.store import Records
 from radassist.reporting.report import Report
@@ -87,6 +88,8 @@ def _signed(row: Row) -> SignedReport:
 
 def _is_known(records: Records, study: Study, row: Row) -> bool:
     """Raises where the records hold something else, which an import never replaces."""
+    if was_deleted(records.database, study.key):
+        raise RadAssistError("its patient was deleted from the records")
     sql = "SELECT 1 FROM studies WHERE accession = ? AND key != ?"
     if records.database.query(sql, study.accession, study.key):
         raise RadAssistError("another study in the records has this accession number")

@@ -4,6 +4,9 @@ write_dicom(tmp_path / "a.dcm", chest(), PatientID="P2")  # a chest that the mod
 write_dicom(tmp_path / "b.dcm")  # a small pattern
 """
 
+import io
+import zipfile
+from copy import deepcopy
 from functools import cache
 
 import numpy as np
@@ -97,9 +100,33 @@ def with_syntax(dataset, syntax, stream=None):
 
 def save(dataset, path):
     path.parent.mkdir(parents=True, exist_ok=True)
-    dataset.save_as(path, enforce_file_format=True)
+    path.write_bytes(encoded(dataset))
     return path
 
 
 def write_dicom(path, pixels=None, **attributes):
     return save(build_dicom(pixels, **attributes), path)
+
+
+def zipped(files, compression=zipfile.ZIP_DEFLATED):
+    """The bytes of a ZIP, from a mapping of names to contents."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", compression) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def encoded(dataset):
+    buffer = io.BytesIO()
+    syntax = dataset.file_meta.TransferSyntaxUID
+    if not syntax.is_transfer_syntax:
+        # pydicom writes no syntax that is newer than itself, so a stand-in is swapped for it.
+        stand_in = uid.UID("9" * len(syntax))
+        stand_in.set_private_encoding(implicit_vr=False, little_endian=True)
+        dataset = with_syntax(deepcopy(dataset), stand_in)
+        dataset["PixelData"].is_undefined_length = True
+        dataset.save_as(buffer, enforce_file_format=True, implicit_vr=False, little_endian=True)
+        return buffer.getvalue().replace(stand_in.encode(), syntax.encode())
+    dataset.save_as(buffer, enforce_file_format=True)
+    return buffer.getvalue()

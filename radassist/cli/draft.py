@@ -6,6 +6,7 @@ from pathlib import Path
 
 from radassist.cli.options import Subparsers, add_model_option
 from radassist.cli.terminal import complain
+from radassist.language.slots import Style
 
 
 def register(subparsers: Subparsers) -> None:
@@ -14,12 +15,20 @@ def register(subparsers: Subparsers) -> None:
         help="print a draft report for each study",
         description="Print an unsigned draft report for each study. Nothing is stored.",
     )
-    parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="files or folders")
+    parser.add_argument(
+        "paths", nargs="+", type=Path, metavar="PATH", help="files, folders or ZIPs"
+    )
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="one line of JSON for each study")
     form.add_argument("--csv", action="store_true", help="one row for each study")
     parser.add_argument(
         "--force", action="store_true", help="draft declined studies too, marked as forced"
+    )
+    parser.add_argument(
+        "--style",
+        choices=[style.value for style in Style],
+        default=Style.PROSE,
+        help="how the report is worded (default: %(default)s)",
     )
     add_model_option(parser)
     parser.set_defaults(run=run)
@@ -30,7 +39,9 @@ def run(arguments: argparse.Namespace) -> int:
     from radassist.workflow.batch import draft_paths
 
     write = write_json if arguments.json else write_csv if arguments.csv else write_text
-    results = draft_paths(arguments.paths, model=arguments.model, force=arguments.force)
+    results = draft_paths(
+        arguments.paths, model=arguments.model, force=arguments.force, style=Style(arguments.style)
+    )
     status = 0
     for position, result in enumerate(results):
         write(result, first=position == 0)

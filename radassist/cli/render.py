@@ -32,13 +32,17 @@ def run(arguments: argparse.Namespace) -> int:
     if output.suffix.lower() != ".png":
         raise RadAssistError(f"{output}: the output is a PNG, so its name must end in .png")
     (header,) = read_header(source).images
-    if output.exists() and output.samefile(source):
+    if output.exists() and source.exists() and output.samefile(source):
         raise RadAssistError(f"{output}: that would overwrite the source image")
-    picture = Image.fromarray(load_radiograph(header).display())
+    radiograph = load_radiograph(header)
+    (rows, columns), aspect = radiograph.shape, radiograph.aspect
+    # A PNG's pixels are square. Only ever enlarging loses no detail.
+    size = round(columns * max(1, 1 / aspect)), round(rows * max(1, aspect))
+    picture = Image.fromarray(radiograph.display()).resize(size, Image.Resampling.BICUBIC)
     try:
         picture.save(output, compress_level=3)
     except OSError as error:
         raise RadAssistError(f"{output}: cannot write: {describe(error)}") from error
-    if header.frames > 1:
-        complain(f"{source}: only the first of {header.frames} frames is shown")
+    if header.notice:
+        complain(f"{source}: {header.notice}")
     return 0

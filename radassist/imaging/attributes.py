@@ -1,5 +1,6 @@
 """Tolerant reading of DICOM attributes: one that is absent, empty or malformed reads as unset."""
 
+import logging
 import math
 import warnings
 from collections.abc import Sequence
@@ -12,10 +13,15 @@ from pydicom import Dataset
 from pydicom.tag import BaseTag, Tag
 from pydicom.valuerep import DA, TM
 
+from radassist.imaging.files import BadContent
+
 # pydicom's remarks on sloppy headers quote their values, which may identify a patient.
 warnings.filterwarnings("ignore", module=r"pydicom(\.|$)")
+logging.getLogger("pydicom").propagate = False
 
 NO_ITEM = Dataset()
+MAX_VALUE_BYTES = 2_000_000
+"""A value takes far more room once it is parsed. The largest look-up table has 131,072 bytes."""
 
 
 @cache
@@ -28,6 +34,8 @@ def values(dataset: Dataset, key: str | int) -> list[Any]:
     # Listing asks for dozens of absent attributes a file, and this is the quickest way to tell.
     if tag not in dataset.keys():  # noqa: SIM118
         return []
+    if getattr(dataset.get_item(tag, keep_deferred=True), "length", 0) > MAX_VALUE_BYTES:
+        raise BadContent(f"its attribute {tag} is past the limit of {MAX_VALUE_BYTES:,} bytes")
     try:
         value = dataset[tag].value
     except Exception:  # pydicom parses a value on first use, and can fail in any way.
@@ -38,7 +46,15 @@ def values(dataset: Dataset, key: str | int) -> list[Any]:
 
 
 def texts(dataset: Dataset, keyword: str) -> list[str]:
-    return [" ".join(str(value).replace("\0", " ").split()) for value in values(dataset, keyword)]
+    return [tidy(str(value)) for value in values(dataset, keyword)]
+
+
+def tidy(value: str) -> str:
+    if not value.isascii():
+        # Devices write UTF-8 without saying so. Real Latin-1 text is hardly ever valid UTF-8.
+        with suppress(UnicodeError):
+            value = value.encode("latin-1").decode()
+    return " ".join(value.replace("\0", " ").split())
 
 
 def text(dataset: Dataset, keyword: str) -> str:

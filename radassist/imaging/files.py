@@ -23,6 +23,7 @@ JPEG_SIGNATURE = b"\xff\xd8\xff"
 PICTURE_SIGNATURES = (b"\x89PNG\r\n\x1a\n", JPEG_SIGNATURE, b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 # An entry, the end of an empty archive, and the marks of one that could have been split.
 ZIP_SIGNATURES = (b"PK\3\4", b"PK\5\6", b"PK\7\x08", b"PK00PK")
+EARLY_ELEMENTS = (0x00, 0x01, 0x02, 0x05, 0x06, 0x08, 0x10, 0x12, 0x13, 0x14, 0x16, 0x18, 0x20)
 # Without a preamble a file opens on an early element of group 0002 or 0008, in either byte order,
 # or on the length of a network command that was saved along with it.
 BARE_DICOM_SIGNATURES = (
@@ -30,21 +31,7 @@ BARE_DICOM_SIGNATURES = (
         struct.pack(layout, group, element)
         for layout in ("<HH", ">HH")
         for group in (0x0002, 0x0008)
-        for element in (
-            0x00,
-            0x01,
-            0x02,
-            0x05,
-            0x06,
-            0x08,
-            0x10,
-            0x12,
-            0x13,
-            0x14,
-            0x16,
-            0x18,
-            0x20,
-        )
+        for element in EARLY_ELEMENTS
     ),
     struct.pack("<LL", 0, 4),
 )
@@ -145,5 +132,9 @@ def check_bytes(count: int, limit: int = MAX_BYTES) -> None:
 
 
 def hash_content(stream: BufferedReader) -> str:
+    """Leaves the stream where it was, since a parser may be halfway through it."""
+    position = stream.tell()
     stream.seek(0)
-    return hashlib.file_digest(stream, "sha256").hexdigest()[:32]
+    content = hashlib.file_digest(stream, "sha256")
+    stream.seek(position)
+    return content.hexdigest()[:32]

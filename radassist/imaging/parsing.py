@@ -1,6 +1,8 @@
 """A DICOM file (PS3.10 7), read in two steps so that sizes are checked before any is allocated."""
 
+from collections.abc import Callable
 from io import SEEK_END, BufferedReader
+from typing import BinaryIO, cast
 
 from pydicom import Dataset, FileMetaDataset, uid
 from pydicom.filereader import data_element_generator, read_dataset, read_preamble
@@ -9,12 +11,44 @@ from radassist.imaging.attributes import integer, text
 from radassist.imaging.files import CUT_SHORT, MAX_BYTES, BadContent, check_bytes, check_size
 from radassist.imaging.unpacking import Unpacking, inflate
 
+Stop = Callable[[int, str | None, int], bool]
+"""From the next tag, its VR and its length."""
+
 MAX_HEADER_BYTES = 64_000_000
 """Overlays, icons and vendors' private data can make a header a few megabytes long."""
+MAX_HEADER_READS = 400_000
+"""An attribute takes two or three reads, and a radiograph has a few hundred attributes."""
 
 PIXEL_DATA = 0x7FE00010
+# A disc's records are many, and not needed. Zeros are what an interrupted copy leaves.
+HEADER_ENDS = {PIXEL_DATA, 0x00041220, 0}
 UNDEFINED_LENGTH = 0xFFFFFFFF
 TOO_MANY_PIXELS = "it has more pixels than its header says"
+LONG_HEADER = f"its header is damaged, or past the limit of {MAX_HEADER_BYTES // 1_000_000} MB"
+
+
+class HeaderReader:
+    """pydicom believes every length, and follows a sequence however many items it has."""
+
+    def __init__(self, stream: BufferedReader) -> None:
+        self._read, self.seek, self.tell = stream.read, stream.seek, stream.tell
+        self._bytes = self._reads = 0
+
+    def read(self, count: int) -> bytes:
+        self._bytes += count
+        self._reads += 1
+        if self._bytes > MAX_HEADER_BYTES:
+            raise BadContent(LONG_HEADER)
+        if self._reads > MAX_HEADER_READS:
+            raise BadContent("its header is damaged, or past the limit of about 150,000 attributes")
+        return self._read(count)
+
+
+def read_group(
+    stream: BufferedReader, until: Stop, *, implicit: bool, little_endian: bool = True
+) -> Dataset:
+    reader = cast(BinaryIO, HeaderReader(stream))
+    return read_dataset(reader, implicit, little_endian, stop_when=until)
 
 
 class DicomFile:
@@ -22,7 +56,7 @@ class DicomFile:
 
     def __init__(self, stream: BufferedReader) -> None:
         preamble = read_preamble(stream, force=True)
-        meta = FileMetaDataset(read_dataset(stream, False, True, stop_when=is_past_file_meta))
+        meta = FileMetaDataset(read_group(stream, is_past_file_meta, implicit=False))
         syntax = text(meta, "TransferSyntaxUID")
         self._inflating = None
         if syntax == uid.DeflatedExplicitVRLittleEndian:
@@ -30,12 +64,14 @@ class DicomFile:
             self._inflating = Unpacking(inflate(stream), MAX_HEADER_BYTES)
             stream = BufferedReader(self._inflating)
         if stream.peek().startswith(b"\0\0\0\0\4"):
-            read_dataset(stream, True, True, stop_when=is_past_command)
+            read_group(stream, is_past_command, implicit=True)
         big_endian = syntax == uid.ExplicitVRBigEndian or stream.peek().startswith(b"\0\x08")
         self._stream, self._last = stream, (0, 0)
         # pydicom sees for itself whether VRs are explicit, which headers get wrong.
         implicit = syntax == uid.ImplicitVRLittleEndian
-        self.dataset = read_dataset(stream, implicit, not big_endian, stop_when=self._ends_header)
+        self.dataset = read_group(
+            stream, self._ends_header, implicit=implicit, little_endian=not big_endian
+        )
         if not syntax:
             meta.TransferSyntaxUID = name_native_syntax(self.dataset)
         self.dataset.file_meta = meta
@@ -44,9 +80,7 @@ class DicomFile:
     def read_pixels(self) -> Dataset:
         tag, length = self._last
         if tag != PIXEL_DATA and MAX_HEADER_BYTES < length < UNDEFINED_LENGTH:
-            raise BadContent(
-                f"its header is damaged, or past the limit of {MAX_HEADER_BYTES:,} bytes"
-            )
+            raise BadContent(LONG_HEADER)
         if tag != PIXEL_DATA or length == 0:
             raise BadContent("it has no pixel data")
         # Noise grows when it is compressed, and some writers pad generously.
@@ -70,9 +104,8 @@ class DicomFile:
         return self.dataset
 
     def _ends_header(self, tag: int, vr: str | None, length: int) -> bool:
-        """A tag of zero is what an interrupted copy leaves of the rest of the file."""
         self._last = (int(tag), length)
-        return int(tag) in (PIXEL_DATA, 0) or MAX_HEADER_BYTES < length < UNDEFINED_LENGTH
+        return int(tag) in HEADER_ENDS or MAX_HEADER_BYTES < length < UNDEFINED_LENGTH
 
 
 def is_past_file_meta(tag: int, vr: str | None, length: int) -> bool:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 from pydicom import Dataset
 
-from radassist.imaging.attributes import code, find_for_first_frame, integer, numbers, values
+from radassist.imaging.attributes import code, find_for_first_frame, integer, numbers
 from radassist.imaging.spacing import read_aspect
 
 Mask = NDArray[np.bool_]
@@ -87,11 +87,11 @@ def open_bitmap(dataset: Dataset, shape: Shape) -> Mask | None:
     """PS3.3 C.7.6.15: the set bits of an overlay plane, as large as the image, are covered."""
     group = integer(dataset, "ShutterOverlayGroup") % 65536
     size = (integer(dataset, group << 16 | 0x0010), integer(dataset, group << 16 | 0x0011))
-    data = values(dataset, group << 16 | 0x3000)
-    if size != shape or not data or len(data[0]) * 8 < shape[0] * shape[1]:
+    plane = dataset.get(group << 16 | 0x3000)
+    if size != shape or not plane or len(plane.value or b"") * 8 < shape[0] * shape[1]:
         return None
-    packed = np.frombuffer(data[0], np.uint8)
-    if dataset.original_encoding[1] is False and dataset[group << 16 | 0x3000].VR == "OW":
+    packed = np.frombuffer(plane.value, np.uint8)
+    if dataset.original_encoding[1] is False and plane.VR == "OW":
         packed = packed.view(np.uint16).byteswap().view(np.uint8)
     bits = np.unpackbits(packed, bitorder="little")
     visible: Mask = bits[: shape[0] * shape[1]].reshape(shape) == 0

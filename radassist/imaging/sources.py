@@ -28,13 +28,16 @@ from radassist.imaging.files import (
 )
 from radassist.imaging.unpacking import CHUNK, Unpacking
 
+MAX_NESTING = 4
 MAX_ENTRIES = 200_000
+MAX_DIRECTORY_BYTES = 500 * MAX_ENTRIES
 
 METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 # PKWARE APPNOTE 4.4.4 (flags), 4.3.7 (what precedes an entry's data) and 4.3.12.
-ENCRYPTED, UTF8_NAME = 0x1, 0x800
+ENCRYPTED = 0x1
 LOCAL_HEADER = struct.Struct("<26xHH")
 DIRECTORY_RECORD = b"PK\1\2"
+UTF8_MARK = re.compile(rb"(PK\x01\x02.{5})([\x08-\x0f])", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -107,15 +110,25 @@ def not_found() -> OSError:
     return FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
 
 
+class DirectoryReader(io.BufferedReader):
+    """zipfile reads a ZIP's directory at once, and makes an object of each record in it."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        check_bytes(size or 0, MAX_DIRECTORY_BYTES)
+        content = super().read(size)
+        check_count(content.count(DIRECTORY_RECORD))
+        # One name that is wrongly marked as UTF-8 would make it give up the whole ZIP.
+        return UTF8_MARK.sub(lambda mark: mark[1] + bytes([mark[2][0] - 8]), content)
+
+
 @lru_cache(maxsize=8)
 def list_entries(archive: Source) -> dict[tuple[str, ...], Entry]:
     """The files in a ZIP, by the parts of their names."""
     try:
-        with open_archive(archive) as stream, zipfile.ZipFile(stream) as opened:
+        with DirectoryReader(open_archive(archive)) as stream, zipfile.ZipFile(stream) as opened:
             files = [info for info in opened.infolist() if not info.filename.endswith(("/", "\\"))]
     except zipfile.BadZipFile as error:
         raise BadContent(f"{CUT_SHORT} or damaged: the ZIP's contents cannot be listed") from error
-    check_count(len(files))
     entries: dict[tuple[str, ...], Entry] = {}
     repeats = Counter[tuple[str, ...]]()
     for info in files:
@@ -131,10 +144,9 @@ def list_entries(archive: Source) -> dict[tuple[str, ...], Entry]:
 
 def split_name(info: zipfile.ZipInfo) -> tuple[str, ...]:
     name = info.filename
-    if not info.flag_bits & UTF8_NAME:
-        # macOS and Linux write UTF-8 without saying so.
-        with suppress(UnicodeError):
-            name = name.encode("cp437").decode()
+    # Names are UTF-8 wherever they can be: macOS and Linux write it without saying so.
+    with suppress(UnicodeError):
+        name = name.encode("cp437").decode()
     return tuple(part for part in re.split(r"[/\\]", name) if part.strip(". ")) or ("unnamed",)
 
 
@@ -142,13 +154,11 @@ def open_archive(archive: Source) -> io.BufferedReader | io.BytesIO:
     return archive.open() if isinstance(archive, File) else io.BytesIO(unpack_archive(archive))
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=MAX_NESTING - 1)
 def unpack_archive(archive: Entry) -> bytes:
     """A ZIP inside a ZIP is held in memory while its entries are read."""
     with archive.open() as stream:
-        content = stream.read(archive.size)
-    check_count(content.count(DIRECTORY_RECORD))
-    return content
+        return stream.read(archive.size)
 
 
 def check_count(entries: int) -> None:

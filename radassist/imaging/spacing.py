@@ -8,6 +8,8 @@ from pydicom import Dataset
 from radassist.imaging.attributes import find_for_first_frame, numbers, text
 
 MAX_ASPECT = 8
+SQUARE_WITHIN = 0.01
+"""Stretching by less would blur more than it corrects."""
 
 
 class SpacingSource(StrEnum):
@@ -44,7 +46,8 @@ def read_aspect(dataset: Dataset) -> float:
         (spacing.row_mm, spacing.column_mm) if spacing else read_pair(dataset, "PixelAspectRatio")
     )
     aspect = pair[0] / pair[1] if pair else 1.0
-    return aspect if 1 / MAX_ASPECT <= aspect <= MAX_ASPECT else 1.0
+    plausible = 1 / MAX_ASPECT <= aspect <= MAX_ASPECT
+    return aspect if plausible and abs(aspect - 1) > SQUARE_WITHIN else 1.0
 
 
 def read_pair(dataset: Dataset, keyword: str) -> tuple[float, float] | None:

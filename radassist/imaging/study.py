@@ -62,13 +62,17 @@ class ImageHeader:
     """Patient Orientation: towards the image's right, then towards its bottom."""
     for_processing: bool = False
     frames: int = 1
-    """Only the first is shown."""
     fingerprint: str = ""
     """Tells a copy of this image from another image, and from what later takes its path."""
     rows: int = 0
     columns: int = 0
     burned_in: bool = False
     """The header says that the pixels hold text which identifies the patient."""
+
+    @property
+    def notice(self) -> str | None:
+        """What the reader must know of how the image is shown."""
+        return f"only the first of {self.frames} frames is shown" if self.frames > 1 else None
 
 
 @dataclass(frozen=True)

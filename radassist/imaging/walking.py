@@ -20,13 +20,13 @@ from radassist.imaging.files import (
 from radassist.imaging.sources import (
     ENCRYPTED,
     MAX_ENTRIES,
+    MAX_NESTING,
     Entry,
     Source,
     check_count,
     list_entries,
 )
 
-MAX_NESTING = 4
 MAX_UNPACKED_BYTES = 200_000_000_000
 MAX_EXPANSION = 100
 """Radiographs pack to a third or so. A ZIP that stays under `MAX_BYTES` may expand further."""

@@ -10,6 +10,8 @@ from radassist.drafting.model import Model
 from radassist.errors import RadAssistError
 from radassist.imaging.listing import Problem, find_studies
 from radassist.imaging.study import ImageHeader, Patient, Study
+from radassist.language.slots import Style
+from radassist.records.models import active_model_folder
 
 UNSIGNED = "Unsigned draft, not for clinical use"
 DECIMALS = 4
@@ -32,11 +34,7 @@ class Result:
     @property
     def warnings(self) -> list[str]:
         """What limits the draft, beyond its `reason`."""
-        multi_frame = [
-            f"{image.path}: only the first of {image.frames} frames was read"
-            for image in self.study.images
-            if image.frames > 1
-        ]
+        multi_frame = [f"{i.path}: {i.notice}" for i in self.study.images if i.notice]
         problems = [problem for problem in self.draft.problems if problem != self.draft.reason]
         return [*problems, *self.draft.notices, *multi_frame]
 
@@ -56,19 +54,24 @@ class Result:
 
 
 def draft_paths(
-    paths: Iterable[str | Path], *, model: Path | None = None, force: bool = False
+    paths: Iterable[str | Path],
+    *,
+    model: Path | None = None,
+    force: bool = False,
+    style: Style = Style.PROSE,
 ) -> Iterator[Result]:
     """One result for each study, then one for each file whose header cannot be read.
 
-    Only one study's pixels are held at a time. `force` drafts declined studies too.
+    Only one study's pixels are held at a time. `force` drafts declined studies too. Without
+    `model`, the site's active model drafts.
     """
     given = [Path(path) for path in paths]
-    drafter = Model(model)
+    drafter = Model(model or active_model_folder())
     listing = find_studies(given)
     if not listing.studies and not listing.problems:
         raise RadAssistError(f"no images found in {', '.join(map(str, given))}")
     for study in listing.studies:
-        yield Result(study, drafter.draft(study, force=force))
+        yield Result(study, drafter.draft(study, force=force, style=style))
     for problem in listing.problems:
         yield unreadable(problem, drafter.version)
 

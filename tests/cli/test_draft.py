@@ -1,14 +1,33 @@
 import csv
 import io
 import json
+import shutil
+import tempfile
 
+import numpy as np
 import pytest
+from imagecodecs import jpeg8_encode
 from PIL import Image
+from pydicom import uid
 
 from radassist.cli.main import main
+from radassist.drafting.manifest import MANIFEST
+from radassist.imaging.headers import read_header
 from radassist.imaging.sample import sample_radiograph
+from radassist.language.slots import Style
 from radassist.language.tags import TAGS
-from tests.dicom_files import STUDY_UID, chest, write_dicom
+from radassist.records.models import ModelVersions
+from tests.dicom_files import (
+    STUDY_UID,
+    build_dicom,
+    chest,
+    encoded,
+    save,
+    with_syntax,
+    write_dicom,
+    zipped,
+)
+from tests.imaging.forms import SQUARES, curved, monochrome1, twelve_bit, words
 
 HEADING = "Unsigned draft, not for clinical use"
 LIMB = sample_radiograph().with_name("RG3_UNCR.dcm")
@@ -101,3 +120,51 @@ def test_a_wrong_model_folder_is_named(draft, tmp_path):
     status, output, errors = draft(sample_radiograph(), "--model", tmp_path)
     assert (status, output) == (1, "")
     assert str(tmp_path) in errors
+
+
+def test_a_zip_is_drafted_without_writing_anything(draft, tmp_path, home, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "no such folder"))
+    two_frames = build_dicom(chest(), NumberOfFrames=2, PixelData=chest().tobytes() * 2)
+    archive = tmp_path / "a.zip"
+    archive.write_bytes(zipped({"b.zip": zipped({"IM1": encoded(two_frames)})}))
+    status, output, _ = draft(archive, "--json")
+    (study,) = parse(output)
+    assert (status, study["status"]) == (0, "drafted")
+    assert f"{archive / 'b.zip' / 'IM1'}: only the first of 2 frames is shown" in study["warnings"]
+    assert (list(tmp_path.iterdir()), home.exists()) == ([archive], False)
+
+
+def test_every_form_gets_the_same_probabilities(draft, tmp_path):
+    levels = chest() / 255
+    deep, rooted = words(levels * 4095), words(np.sqrt(levels) * 4095)
+    forms = [
+        build_dicom(chest()),
+        monochrome1(4095 - deep),
+        curved(SQUARES >> 4, 12, rooted),
+        with_syntax(twelve_bit(deep), uid.JPEGExtended12Bit, jpeg8_encode(deep, 98)),
+    ]
+    for number, form in enumerate(forms):
+        form.StudyInstanceUID = f"1.{number}"
+        save(form, tmp_path / str(number))
+    studies = parse(draft(tmp_path, "--json")[1])
+    plain, *others = [[f["probability"] for f in study["findings"]] for study in studies]
+    assert others == [pytest.approx(plain, abs=0.05)] * 3
+
+
+@pytest.mark.parametrize("style", [Style.CONCISE, Style.STRUCTURED])
+def test_the_style_reaches_the_draft(draft, tmp_path, model, style):
+    path = write_dicom(tmp_path / "a", chest())
+    (study,) = parse(draft(path, "--json", "--style", style)[1])
+    expected = model.draft(read_header(path), style=style).sentences
+    assert [sentence["text"] for sentence in study["sentences"]] == [s.text for s in expected]
+
+
+def test_the_active_model_drafts_unless_another_is_named(draft, tmp_path, model):
+    folder = shutil.copytree(model.folder, tmp_path / "site")
+    manifest = json.loads((folder / MANIFEST).read_text())
+    (folder / MANIFEST).write_text(json.dumps(manifest | {"name": "site"}))
+    versions = ModelVersions()
+    active = versions.activate(versions.add(folder))
+    path = write_dicom(tmp_path / "a")
+    assert parse(draft(path, "--json")[1])[0]["model"] == active != model.version
+    assert parse(draft(path, "--json", "--model", model.folder)[1])[0]["model"] == model.version

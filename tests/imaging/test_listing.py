@@ -6,13 +6,14 @@ from pathlib import Path
 
 import msgspec
 import pytest
+from imagecodecs import jpeg8_encode
 from PIL import Image
 from pydicom import uid
 
 from radassist.imaging.listing import find_studies
 from radassist.imaging.radiograph import load_radiograph
-from radassist.imaging.study import Patient, Study
-from tests.dicom_files import item, pattern, write_dicom
+from radassist.imaging.study import Patient, Priority, Study
+from tests.dicom_files import build_dicom, item, pattern, save, with_syntax, write_dicom
 
 NOBODY = {"PatientID": None, "PatientName": None}
 
@@ -180,3 +181,49 @@ def test_age(tmp_path, attributes, years):
 @pytest.mark.parametrize(("stated", "species"), [("Homo sapiens", ""), ("Canine", "Canine")])
 def test_only_an_animal_has_a_species(tmp_path, stated, species):
     assert only_study(tmp_path, PatientSpeciesDescription=stated).species == species
+
+
+@pytest.mark.parametrize(
+    ("character_set", "name"),
+    [
+        ("ISO_IR 100", "Müller^Zoë"),
+        ("ISO_IR 127", "قباني^لنزار"),
+        ("GB18030", "Wang^XiaoDong=王^小东"),
+        (["", "ISO 2022 IR 87"], "Yamada^Tarou=山田^太郎"),
+        (["", "ISO 2022 IR 149"], "Hong^Gildong=洪^吉洞=홍^길동"),
+    ],
+)
+def test_character_sets(tmp_path, character_set, name):
+    study = only_study(tmp_path, SpecificCharacterSet=character_set, PatientName=name)
+    assert study.patient.name == name
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "latin-1"])
+def test_a_name_is_read_though_its_character_set_is_not_given(tmp_path, encoding):
+    study = only_study(tmp_path, SpecificCharacterSet=None, PatientName="Zoë".encode(encoding))
+    assert study.patient.name == "Zoë"
+
+
+def test_two_exposures_that_share_every_uid_are_both_kept(tmp_path):
+    shared = {"SOPInstanceUID": "1.2", "SeriesInstanceUID": "1.3"}
+    for name, pixels in {"a": pattern(), "b": 255 - pattern(), "c": 255 - pattern()}.items():
+        write_dicom(tmp_path / name, pixels, **shared)
+    (study,) = find_studies([tmp_path]).studies
+    assert [load_radiograph(image).display()[0, 0] for image in study.images] == [0, 255]
+
+
+def test_a_compressed_copy_of_an_instance_counts_once(tmp_path):
+    dataset = build_dicom()
+    save(dataset, tmp_path / "plain")
+    save(
+        with_syntax(dataset, uid.JPEGBaseline8Bit, jpeg8_encode(pattern(), 80)), tmp_path / "lossy"
+    )
+    assert [names(study) for study in find_studies([tmp_path]).studies] == [["plain"]]
+
+
+def test_the_most_urgent_priority_and_the_order_are_read(tmp_path):
+    request = item(RequestedProcedurePriority="STAT", RequestedProcedureID="R7")
+    write_dicom(tmp_path / "a")
+    write_dicom(tmp_path / "b", RequestAttributesSequence=[request])
+    (study,) = find_studies([tmp_path]).studies
+    assert (study.priority, study.procedure_id) == (Priority.STAT, "R7")

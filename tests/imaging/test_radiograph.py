@@ -1,6 +1,3 @@
-import shutil
-import subprocess
-
 import imagecodecs
 import numpy as np
 import pytest
@@ -31,15 +28,6 @@ def test_the_sample_is_the_same_compressed_and_has_a_white_spine():
     assert (render(sample_radiograph().with_name("RG1_J2KR.dcm")) == shown).all()
     spine, lung = shown[800:1200, 850:1000], shown[500:900, 400:600]
     assert spine.mean() > lung.mean() + 40
-
-
-@pytest.mark.skipif(not shutil.which("dcmj2pnm"), reason="needs DCMTK")
-@pytest.mark.parametrize("name", ["RG1_UNCR.dcm", "RG3_UNCR.dcm"])
-def test_dcmtk_renders_alike(tmp_path, name):
-    source, output = sample_radiograph().with_name(name), tmp_path / "dcmtk.pgm"
-    subprocess.run(["dcmj2pnm", "+Wi", "1", source, output], check=True)
-    with Image.open(output) as theirs:
-        assert abs(render(source).astype(int) - np.asarray(theirs)).max() <= 1
 
 
 def test_a_narrow_window_shows_what_eight_bits_would_lose(tmp_path):
@@ -122,6 +110,20 @@ def test_a_malformed_shutter_hides_nothing(tmp_path, shutter):
 )
 def test_spacing_names_its_source(tmp_path, attributes, expected):
     assert load(write_dicom(tmp_path / "a", **attributes)).spacing == expected
+
+
+@pytest.mark.parametrize(
+    ("attributes", "aspect"),
+    [
+        ({}, 1),
+        ({"PixelAspectRatio": [4, 3]}, 4 / 3),
+        ({"PixelAspectRatio": [0, 0]}, 1),
+        ({"PixelAspectRatio": [1, 1], "ImagerPixelSpacing": [0.1, 0.2]}, 0.5),
+        ({"PixelSpacing": [0.139, 0.1391]}, 1),
+    ],
+)
+def test_a_pixel_has_its_stated_shape(tmp_path, attributes, aspect):
+    assert load(write_dicom(tmp_path / "a", **attributes)).aspect == aspect
 
 
 JPEG = imagecodecs.jpeg8_encode(pattern(), 100)

@@ -66,23 +66,22 @@ def search_studies(archive: Archive, search: Search) -> Matches:
     if search.since and search.until and search.since > search.until:
         raise RadAssistError("The first date is after the last.")
 
+    found = _find_studies(archive, keys)
+    loosened = [word for word in words if SPECIAL.search(word)]
+    if not found.studies and not search.name.isascii():
+        # Some servers match nothing on other letters than ASCII's.
+        keys["PatientName"] = re.sub(r"[^ -)+-~]+", "*", keys["PatientName"])
+        found, loosened = _find_studies(archive, keys), words
+
     def matches(study: Study) -> bool:
-        """A special character went out as "any one character", and servers skip unknown keys."""
-        name = study.patient.name.casefold()
+        """What went out as a wildcard is compared here. Servers also skip unknown keys."""
         return (
             patient_id in ("", study.patient.id)
             and accession in ("", study.accession)
-            and all(word.casefold() in name for word in words if SPECIAL.search(word))
+            and all(word.casefold() in study.patient.name.casefold() for word in loosened)
         )
 
-    # One modality at a time: not every server takes a list.
-    answers = [
-        archive.find("STUDY", STUDY_KEYS | keys | {"ModalitiesInStudy": modality}, MOST_MATCHES)
-        for modality in RADIOGRAPHY
-    ]
-    found = {study.uid: study for answer in answers for study in map(_study, answer)}
-    studies = sorted(filter(matches, found.values()), key=_moment, reverse=True)
-    return Matches(studies, incomplete=any(len(answer) == MOST_MATCHES for answer in answers))
+    return Matches(list(filter(matches, found.studies)), found.incomplete)
 
 
 def earlier_studies(archive: Archive, study: Study) -> list[Study]:
@@ -121,6 +120,17 @@ def report_uids(archive: Archive, study_uid: str) -> set[str]:
         )
         if text(instance, "SOPClassUID") in REPORT_CLASSES
     }
+
+
+def _find_studies(archive: Archive, keys: dict[str, str]) -> Matches:
+    # One modality at a time: not every server takes a list.
+    answers = [
+        archive.find("STUDY", STUDY_KEYS | keys | {"ModalitiesInStudy": modality}, MOST_MATCHES)
+        for modality in RADIOGRAPHY
+    ]
+    found = {study.uid: study for answer in answers for study in map(_study, answer)}
+    studies = sorted(found.values(), key=_moment, reverse=True)
+    return Matches(studies, incomplete=any(len(answer) == MOST_MATCHES for answer in answers))
 
 
 def _series(archive: Archive, study_uid: str) -> list[Dataset]:

@@ -12,12 +12,11 @@ from pydicom import Dataset
 from requests.adapters import HTTPAdapter
 
 from radassist.errors import RadAssistError
-from radassist.exchange.network.archive import UNIQUE_KEYS, Level, Take
+from radassist.exchange.network.archive import MOST_MATCHES, UNIQUE_KEYS, Level, Take
 from radassist.exchange.network.connections import Refused, Unavailable, tls_context, unavailable
 from radassist.exchange.network.servers import WebServer
 from radassist.imaging.attributes import text, values
 
-PAGE = 100
 AS_STORED = (("application/dicom", "*"),)
 LOG_IN_AGAIN = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
 BUSY = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
@@ -42,12 +41,13 @@ class WebArchive:
         path = [filters.pop(UNIQUE_KEYS[parent]) for parent in parents]
         matches: dict[str, Dataset] = {}
         offset = 0
-        # A short page need not be the last, and a server may ignore the offset.
+        # All are asked for at once, since some servers lose matches after an offset and others
+        # ignore it. But a server may have a page size of its own, so a short page is not the last.
         while len(matches) < most:
             with self._explained("the search"):
                 page = search(  # type: ignore[operator]
                     *path,
-                    limit=min(PAGE, most),
+                    limit=most,
                     offset=offset,
                     fields=fields,
                     search_filters=filters,
@@ -63,7 +63,7 @@ class WebArchive:
         """Image by image: an answer for a whole series can leave some out without a word."""
         keys = {"StudyInstanceUID": study_uid, "SeriesInstanceUID": series_uid}
         problems = []
-        for match in self.find("IMAGE", keys, PAGE):
+        for match in self.find("IMAGE", keys, MOST_MATCHES):
             file = io.BytesIO()
             try:
                 with self._explained("an image"):

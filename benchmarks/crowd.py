@@ -23,6 +23,6 @@ def fill_worklist(home: Path, count: int) -> None:
             "INSERT INTO worklist"
             " (study_key, urgency, waiting_since, name, accession, words, wants_draft)"
             " SELECT key, 0, datetime(2e9 + key * 7919 % 1000003, 'unixepoch'),"
-            " 'crowd ' || (key * 104729 % 1000003), lower(accession), 'crowd ' || lower(accession), 0"
-            " FROM studies WHERE added_at = ''"
+            " 'crowd ' || (key * 104729 % 1000003), lower(accession),"
+            " 'crowd ' || lower(accession), 0 FROM studies WHERE added_at = ''"
         )

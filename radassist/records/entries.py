@@ -5,7 +5,6 @@ from datetime import datetime
 from enum import StrEnum
 
 from radassist.drafting.draft import Draft, Sentence
-from radassist.imaging.study import Study
 from radassist.language.slots import Style
 from radassist.language.tags import State
 from radassist.reporting.calls import Call
@@ -17,12 +16,6 @@ class Progress(StrEnum):
     IN_PROGRESS = "in progress"
     SIGNED = "signed"
     DECLINED = "declined"
-
-
-@dataclass(frozen=True)
-class ListedStudy:
-    study: Study
-    progress: Progress
 
 
 @dataclass(frozen=True)

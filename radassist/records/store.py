@@ -12,9 +12,8 @@ from radassist.errors import RadAssistError
 from radassist.imaging.study import Study
 from radassist.locations import home
 from radassist.records.database import Database, now, to_json
-from radassist.records.entries import ListedStudy
 from radassist.records.reports import Reports
-from radassist.records.worklist import Query, Worklist, enter_draft, enter_study
+from radassist.records.worklist import Query, Row, Worklist, enter_draft, enter_study
 
 
 class Records:
@@ -69,16 +68,15 @@ class Records:
         earlier = [other for other in same if _precedes(other, study)]
         return sorted(earlier, key=lambda s: (s.study_date, s.study_time or time()), reverse=True)
 
-    def worklist(self) -> list[ListedStudy]:
+    def worklist(self) -> list[Row]:
         """All of it, in order of priority. The window pages through a `Worklist` instead."""
         worklist = Worklist(self.database)
         ids = worklist.find(Query()).all
         rows = worklist.rows(ids)
-        return [ListedStudy(rows[id_].study, rows[id_].progress) for id_ in ids if id_ in rows]
+        return [rows[id_] for id_ in ids if id_ in rows]
 
-    def listed(self, key: str) -> ListedStudy | None:
-        row = Worklist(self.database).row_of(key)
-        return ListedStudy(row.study, row.progress) if row else None
+    def listed(self, key: str) -> Row | None:
+        return Worklist(self.database).row_of(key)
 
     def save_draft(self, key: str, draft: Draft) -> None:
         with self.database.transaction() as connection:

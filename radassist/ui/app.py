@@ -6,7 +6,6 @@ import signal
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import (
@@ -25,7 +24,7 @@ from radassist.records.settings import load_settings
 from radassist.records.store import Records
 from radassist.ui.main_window import MainWindow
 from radassist.ui.theme import apply_theme
-from radassist.workflow.diagnostics import keep_log
+from radassist.workflow.diagnostics import explain, keep_log
 from radassist.workflow.handover import Inbox, Request
 from radassist.workflow.services import Services
 from radassist.workflow.workstation import Workstation
@@ -52,11 +51,18 @@ class MainThread(QObject):
         call()
 
 
-def open_window(records: Records, paths: Sequence[Path], model: Path | None = None) -> MainWindow:
+def open_window(
+    records: Records, paths: Sequence[Path], model: Path | None = None, accession: str | None = None
+) -> MainWindow:
     """Returns at once: the studies, their images and the draft arrive as they are ready."""
     window = MainWindow(Workstation(Services(records, model, MainThread().post)))
     window.show()
-    window.workstation.open_paths(paths)
+    if accession is None:
+        window.workstation.open_paths(paths)
+    else:
+        with suppress(RadAssistError):  # The window says why.
+            window.workstation.open_accession(accession)
+    window.workstation.refresh()
     return window
 
 
@@ -67,19 +73,17 @@ def run(request: Request, model: Path | None) -> int:
         os.environ["QT_SCALE_FACTOR"] = str(percent / 100)
     application = QApplication(["RadAssist"])
     apply_theme(application)
-    window = open_window(records, _paths(request), model)
-    workstation = window.workstation
-
-    post = workstation.services.post
-    keep_log(records.folder, lambda problem: post(partial(window.problems.say, [problem])))
+    post = MainThread().post
+    keep_log(records.folder, lambda problem: post(lambda: window.problems.say([problem])))
     qInstallMessageHandler(_log_qt_message)
+    try:
+        window = open_window(records, _paths(request), model, request.accession)
+    except Exception as error:
+        # With no window to say it in.
+        raise RadAssistError(explain(error)) from error
     for number in (signal.SIGINT, signal.SIGTERM):
         # Python runs this when Qt next calls into it, which the window's clock sees to.
         signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))
-
-    if request.accession is not None:
-        with suppress(RadAssistError):  # The window says why.
-            workstation.open_accession(request.accession)
     watch_inbox(window)
     return application.exec()
 

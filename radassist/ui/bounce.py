@@ -13,13 +13,13 @@ PRESSES = (
 
 
 class BounceGuard(QObject):
-    """For a moment after `begin`, the pane's buttons and signing keys do nothing."""
+    """For a moment after `begin`, the button and the pane's signing keys do nothing."""
 
-    def __init__(self, pane: QWidget) -> None:
+    def __init__(self, pane: QWidget, button: QPushButton) -> None:
         super().__init__(pane)
         self._deaf = QDeadlineTimer(0)
         signing = [a for a in pane.actions() if a.text().replace("&", "").startswith("Sign")]
-        for control in (*signing, *pane.findChildren(QPushButton)):
+        for control in (*signing, button):
             control.installEventFilter(self)
 
     def begin(self) -> None:

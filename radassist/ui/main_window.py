@@ -1,6 +1,5 @@
 """The window: worklist, images and report side by side."""
 
-import inspect
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
@@ -39,15 +38,8 @@ class MainWindow(QMainWindow):
         self.studies = WorklistPane(workstation)
         self.listing = ListingProgress(workstation.intake)
         self.welcome = Welcome()
-        services = workstation.services
-        self.viewer = ViewerPane(
-            *[services][: len(inspect.signature(ViewerPane.__init__).parameters) - 1]
-        )
-        self.report = ReportPane(
-            workstation.reader
-            if "reader" in inspect.signature(ReportPane.__init__).parameters
-            else services
-        )
+        self.viewer = ViewerPane(workstation.services)
+        self.report = ReportPane(workstation.services)
         self.menus = Menus(self)
         self.setWindowTitle("RadAssist")
         self._lay_out()
@@ -56,7 +48,7 @@ class MainWindow(QMainWindow):
 
         DropTarget(self, workstation.open_paths)
         self._autosave = Autosave(workstation, self.not_saved)
-        self._bounce = BounceGuard(self.report)
+        self._bounce = BounceGuard(self.report, self.report.signing.button)
         self.clock = QTimer(self, interval=TICK_MS)
         self.clock.timeout.connect(self._tick)
         self.clock.start()
@@ -122,14 +114,13 @@ class MainWindow(QMainWindow):
 
     def _tick(self) -> None:
         self.workstation.refresh()
-        if not self.workstation.busy:
-            self.menus.complete()
+        self.menus.complete()
 
     def _show_nothing(self) -> None:
         self.banner.hide()
         self._pages.setCurrentWidget(self.welcome)
-        if hasattr(self.viewer, "show_nothing"):
-            self.viewer.show_nothing()
+        self.viewer.show_nothing()
+        self.report.show_nothing()
         self.menus.follow_reading()
         self.studies.search.setFocus()
 

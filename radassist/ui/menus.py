@@ -59,23 +59,22 @@ class Menus:
         if self._complete:
             return
         self._complete = True
-        import importlib
-        import importlib.util
+        from radassist.ui.corrections import menu as corrections
+        from radassist.ui.export import menu as export
+        from radassist.ui.pacs import menu as pacs
+        from radassist.ui.report import menu as report
+        from radassist.ui.tuning import menu as tuning
 
-        for area, menu in (
-            ("export", self.file),
-            ("report", self.worklist),
-            ("pacs", self.pacs),
-            ("tuning", self.learning),
-            ("corrections", self.learning),
+        for install, menu in (
+            (export.install, self.file),
+            (report.install, self.worklist),
+            (pacs.install, self.pacs),
+            (tuning.install, self.learning),
+            (corrections.install, self.learning),
         ):
-            try:
-                module = importlib.import_module(f"radassist.ui.{area}.menu")
-            except ModuleNotFoundError:
-                continue
             menu.addSeparator()
             with self._workstation.reporting_problems():
-                module.install(self._window, self._workstation, menu)
+                install(self._window, self._workstation, menu)
         # Adding an action again moves it to the end.
         self.file.addActions(self._closing)
 

@@ -19,6 +19,15 @@ from PySide6.QtWidgets import (
 from radassist.ui.widgets import Label, stack
 
 COLUMNS = 3
+FOCUSED = {"View": "On the images (F6)", "Report": "In the findings (Ctrl+G)"}
+"""By menu, where the focus must be for its plain keys."""
+MOUSE = {
+    "Left drag": "Window",
+    "Middle drag or Shift+drag": "Pan",
+    "Wheel or Right drag": "Zoom",
+    "Click": "Find the sentences about a region",
+    "Double click": "Enlarge the image",
+}
 
 
 @dataclass(frozen=True)
@@ -41,8 +50,12 @@ def shortcuts_of(window: QMainWindow) -> list[Shortcut]:
 def shortcut_groups(window: QMainWindow) -> dict[str, list[Shortcut]]:
     groups: dict[str, list[Shortcut]] = {}
     for shortcut in shortcuts_of(window):
-        where = "" if shortcut.everywhere else ", with the focus there"
-        groups.setdefault(shortcut.menu + where, []).append(shortcut)
+        title = shortcut.menu if shortcut.everywhere else FOCUSED[shortcut.menu]
+        groups.setdefault(title, []).append(shortcut)
+    groups["Mouse"] = [
+        Shortcut("View", does, tuple(how.split(" or ")), everywhere=False)
+        for how, does in MOUSE.items()
+    ]
     return groups
 
 

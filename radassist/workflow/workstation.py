@@ -75,7 +75,6 @@ class Workstation:
         elif not self.reading and (key := self._rows.first_in_progress()):
             with self.reporting_problems():
                 self.read(key)
-        self.refresh()
 
     def add_studies(self, studies: Iterable[Study]) -> None:
         """Safe from any thread. They are stored when this returns, and appear soon after."""
@@ -83,7 +82,7 @@ class Workstation:
         self.services.post(self.refresh)
 
     def open_accession(self, accession: str) -> None:
-        """While it is fetched, or if it cannot be had, no study stays open: the RIS has moved on."""
+        """Until it is here, no study stays open: the RIS has moved on to another patient."""
         try:
             if self._fetcher.fetch(accession):
                 self.save()

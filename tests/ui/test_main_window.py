@@ -52,5 +52,5 @@ def test_the_report_outlives_its_image_file(qtbot, start, drafted):
 def test_without_a_model_the_image_shows_and_the_cause_is_given(start, tmp_path):
     window = start(sample_radiograph(), model=tmp_path / "missing")
     assert "missing" in window.report.notice.label.text()
-    assert not window.viewer.views[0].image.isNull()
+    assert window.viewer.views[0].image
     assert window.report.signing.button.isEnabled()

@@ -4,7 +4,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QLabel
 
 from docs.shortcuts import PAGE, page
-from radassist.ui.shortcuts import ShortcutSheet, shortcuts_of
+from radassist.ui.shortcuts import FOCUSED, ShortcutSheet, shortcuts_of
 from tests.ui.driving import press
 
 
@@ -25,6 +25,8 @@ def test_the_docs_list_the_same_keys(start):
 def test_no_key_has_two_meanings(start):
     """Qt gives an ambiguous key to neither."""
     window = start(wait=False)
-    keys = Counter(key for shortcut in shortcuts_of(window) for key in shortcut.keys)
-    keys.update(QKeySequence.mnemonic(m.text()).toString() for m in window.menuBar().actions())
-    assert [key for key, count in keys.items() if count > 1] == []
+    menus = [QKeySequence.mnemonic(menu.text()).toString() for menu in window.menuBar().actions()]
+    for pane in FOCUSED:
+        live = [s for s in shortcuts_of(window) if s.everywhere or s.menu == pane]
+        keys = Counter([*menus, *(key for shortcut in live for key in shortcut.keys)])
+        assert [key for key, count in keys.items() if count > 1] == []

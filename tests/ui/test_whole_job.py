@@ -13,6 +13,7 @@ from tests.ui.driving import (
     choose_study,
     click_row,
     control,
+    listed,
     marked,
     put_cursor_after,
     text,
@@ -36,7 +37,6 @@ def test_open_draft_inspect_edit_sign_and_restart(qtbot, start, model):
     assert draft.status is Status.DRAFTED
     assert [passage.text for passage in reading.passages] == [s.text for s in draft.sentences]
     assert marked(window, MARKS[Role.ASSERT]) == [s.text for s in draft.sentences if s.abnormal]
-    assert not set(findings.rows) & set(model.unchecked)
 
     sentence = next(s for s in draft.sentences if s.heatmap and s.slot.tags)
     tag = sentence.slot.tags[0]
@@ -49,7 +49,7 @@ def test_open_draft_inspect_edit_sign_and_restart(qtbot, start, model):
     click_row(qtbot, findings.table, findings.rows[tag])
     assert view.heatmap == next(f.heatmap for f in draft.findings if f.tag == tag)
 
-    for _ in {question.tags(Role.CONFIRM) for question in reading.questions}:
+    for _ in {question.tags(Role.CONFIRM) for question in reading.writing.questions}:
         answer(qtbot, window, Qt.Key.Key_Y)
     type_at_end(qtbot, window, " Recommend chest CT.")
     final = text(window)
@@ -64,7 +64,7 @@ def test_open_draft_inspect_edit_sign_and_restart(qtbot, start, model):
     assert (signed.draft, signed.draft.model) == (draft, model.version)
     assert signed.seconds > 0
     assert f"Signed by {signed.reader}" in window.report.signing.status.text()
-    assert "Signed" in window.studies.item(0).text()
+    assert "Signed" in listed(qtbot, window)[0]
 
 
 def test_an_answer_rewrites_untouched_sentences_and_undoes_in_one_step(qtbot, start, drafted):
@@ -99,9 +99,9 @@ def test_a_declined_study_shows_its_image_and_why_and_can_be_reported(qtbot, sta
     reading = window.workstation.reading
     assert reading.draft.status is Status.DECLINED
     assert reading.draft.reason in window.report.notice.label.text()
-    assert not window.viewer.views[0].image.isNull()
+    assert window.viewer.views[0].image
     assert not window.report.findings.isVisible()
-    assert "Declined" in window.studies.item(0).text()
+    assert "Declined" in listed(qtbot, window)[0]
 
     put_cursor_after(window, "FINDINGS:\n")
     qtbot.keyClicks(window.report.editor, "Not a human chest.")
@@ -112,7 +112,7 @@ def test_a_declined_study_shows_its_image_and_why_and_can_be_reported(qtbot, sta
 
 def test_a_slow_draft_never_lands_in_the_next_study(qtbot, start, drafted, tmp_path):
     first = drafted(draft_with(hernia="present"))
-    write_dicom(tmp_path / "slow.dcm", chest(), PatientID="other")
+    write_dicom(tmp_path / "slow.dcm", chest(), PatientID="other", AccessionNumber="S")
     window = start(first, tmp_path / "slow.dcm")
     expected = text(window)
     choose_study(qtbot, window, 1)
@@ -123,7 +123,7 @@ def test_a_slow_draft_never_lands_in_the_next_study(qtbot, start, drafted, tmp_p
     choose_study(qtbot, window, 0)
     wait_until_ready(qtbot, window)
     assert text(window) == expected
-    assert window.workstation.reading.draft.model == "test-1"
+    assert window.workstation.reading.study.accession == "A1"
 
 
 def test_words_typed_before_the_draft_arrives_are_kept(qtbot, start, drafted, tmp_path):

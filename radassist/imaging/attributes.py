@@ -10,8 +10,10 @@ from functools import cache
 from typing import Any
 
 from pydicom import Dataset
+from pydicom.datadict import dictionary_VR
+from pydicom.dataelem import DataElement, RawDataElement
 from pydicom.tag import BaseTag, Tag
-from pydicom.valuerep import DA, TM
+from pydicom.valuerep import DA, STR_VR, TM
 
 from radassist.imaging.files import BadContent
 
@@ -20,6 +22,7 @@ warnings.filterwarnings("ignore", module=r"pydicom(\.|$)")
 logging.getLogger("pydicom").propagate = False
 
 NO_ITEM = Dataset()
+ESCAPE = b"\x1b"
 MAX_VALUE_BYTES = 2_000_000
 """A value takes far more room once it is parsed. The largest look-up table has 131,072 bytes."""
 
@@ -29,15 +32,27 @@ def find_tag(key: str | int) -> BaseTag:
     return Tag(key)
 
 
+@cache
+def holds_text(keyword: str) -> bool:
+    return dictionary_VR(keyword) in STR_VR
+
+
+def find_element(dataset: Dataset, key: str | int) -> DataElement | RawDataElement | None:
+    """Without parsing its value."""
+    element = dataset.get_item(find_tag(key), keep_deferred=True)
+    if isinstance(element, RawDataElement) and len(element.value or b"") > MAX_VALUE_BYTES:
+        raise BadContent(
+            f"its attribute {element.tag} is past the limit of {MAX_VALUE_BYTES:,} bytes"
+        )
+    return element
+
+
 def values(dataset: Dataset, key: str | int) -> list[Any]:
-    tag = find_tag(key)
-    # Listing asks for dozens of absent attributes a file, and this is the quickest way to tell.
-    if tag not in dataset.keys():  # noqa: SIM118
+    element = find_element(dataset, key)
+    if element is None:
         return []
-    if getattr(dataset.get_item(tag, keep_deferred=True), "length", 0) > MAX_VALUE_BYTES:
-        raise BadContent(f"its attribute {tag} is past the limit of {MAX_VALUE_BYTES:,} bytes")
     try:
-        value = dataset[tag].value
+        value = dataset[element.tag].value
     except Exception:  # pydicom parses a value on first use, and can fail in any way.
         return []
     if not isinstance(value, str | bytes) and isinstance(value, Sequence):
@@ -46,6 +61,13 @@ def values(dataset: Dataset, key: str | int) -> list[Any]:
 
 
 def texts(dataset: Dataset, keyword: str) -> list[str]:
+    element = find_element(dataset, keyword)
+    if element is None:
+        return []
+    raw = element.value
+    # Nearly all text is plain ASCII. Leaving it to pydicom would take a third of a listing's time.
+    if isinstance(raw, bytes) and raw.isascii() and ESCAPE not in raw and holds_text(keyword):
+        return [tidy(part) for part in raw.decode().split("\\")]
     return [tidy(str(value)) for value in values(dataset, keyword)]
 
 

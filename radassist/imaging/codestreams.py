@@ -4,6 +4,7 @@ import os
 import re
 import struct
 from dataclasses import dataclass
+from typing import Any
 
 import imagecodecs
 import numpy as np
@@ -112,7 +113,8 @@ def decode_jpeg_2000(stream: bytes, shape: tuple[int, int]) -> Samples:
 
 def decode_jpeg_xl(stream: bytes, shape: tuple[int, int]) -> Samples:
     """The decoder refuses an image that does not fit the room it is given, before it decodes."""
-    room = np.empty(shape[0] * shape[1] * 3, np.uint16).view(np.uint8).data
+    # As plain bytes, which suit any shape and depth that fits.
+    room: Any = np.empty(shape[0] * shape[1] * 3, np.uint16).view(np.uint8).data
     samples: Samples = imagecodecs.jpegxl_decode(stream, 0, keeporientation=True, out=room)
     check_declared(shape, samples.shape[0], samples.shape[1], 1)
     return samples

@@ -61,7 +61,7 @@ def decode_first_frame(dataset: Dataset) -> NDArray[np.integer]:
     if photometric == "PALETTE COLOR":
         return apply_palette(stored, dataset)
     if photometric.startswith("YBR_PARTIAL") and has_luminance:
-        return np.rint(np.interp(np.arange(256), (16, 235), (0, 255))).astype(np.uint8)[stored]
+        return quantise((stored.clip(16, 235) - 16) / 219)
     # Whether 8 bits come in 8-bit or 16-bit cells depends on the compression.
     eight_bits = integer(dataset, "BitsStored") == 8 and stored.dtype.kind == "u"
     return stored.astype(np.uint8, copy=False) if eight_bits else stored

@@ -72,6 +72,7 @@ def decode_picture(stream: BufferedReader) -> tuple[NDArray[np.number], bool]:
 def decode_deep_colour(stream: BufferedReader, picture: Image.Image) -> NDArray[np.integer]:
     """Pillow keeps only the high byte of 16-bit colour, which is 16 greys of a 12-bit image."""
     decode = imagecodecs.png_decode if picture.format == "PNG" else imagecodecs.tiff_decode
+    picture.verify()  # libpng only warns of a wrong checksum.
     stream.seek(0)
     samples: NDArray[np.integer] = decode(stream.read())
     if samples.shape[:2] != (picture.height, picture.width):

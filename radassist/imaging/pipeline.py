@@ -74,7 +74,7 @@ def apply_window(values: Values, window: Window, function: WindowFunction) -> Va
     if width <= 0:
         return (values > centre).astype(np.float64)
     with np.errstate(over="ignore"):
-        offsets = ((values - centre) / width).clip(-100, 100)
+        offsets: Values = ((values - centre) / width).clip(-100, 100)
     if function is WindowFunction.SIGMOID:
         # 1 / (1 + exp(-4x)), in a form that cannot overflow.
         return 0.5 + 0.5 * np.tanh(2 * offsets)

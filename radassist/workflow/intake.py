@@ -63,6 +63,7 @@ class Intake:
     def _list(
         self, paths: Sequence[Path], cancelled: threading.Event
     ) -> tuple[list[str], list[str]]:
+        from radassist.imaging.files import escape
         from radassist.imaging.listing import find_studies
 
         listing = find_studies(paths, self._tell_progress, cancelled.is_set)
@@ -75,10 +76,12 @@ class Intake:
             self._records.add_studies(studies[start : start + STUDIES_PER_WRITE])
         problems = [str(problem) for problem in listing.problems]
         if not studies and not problems:
-            problems = [f"No images were found in {', '.join(map(str, paths))}."]
+            problems = [
+                f"No images were found in {', '.join(str(escape(path)) for path in paths)}."
+            ]
         return [study.key for study in studies], problems
 
-    def _tell_progress(self, done: int, total: int = 0) -> None:
+    def _tell_progress(self, done: int, total: int) -> None:
         if time.monotonic() - self._last_told >= SECONDS_BETWEEN_PROGRESS:
             self._last_told = time.monotonic()
             self.progress = (done, total)

@@ -185,6 +185,10 @@ FORMS = {
     "ybr": lambda: build_dicom(YBR, PhotometricInterpretation="YBR_FULL"),
     "ybr 422": subsampled,
     "ybr called 422": lambda: build_dicom(YBR, PhotometricInterpretation="YBR_FULL_422"),
+    "ybr of partial range": lambda: build_dicom(
+        np.dstack([words(16 + LEVELS * 219, np.uint8), YBR[..., 1:]]),
+        PhotometricInterpretation="YBR_PARTIAL_422",
+    ),
     "palette": palette,
     "icon": with_icon,
     "no study uid": lambda: twelve_bit(StudyInstanceUID=None),

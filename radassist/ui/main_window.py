@@ -23,9 +23,10 @@ from radassist.workflow.workstation import Workstation
 
 TICK_MS = 1000
 MESSAGE_MS = 6000
-WORKLIST_WIDTH = 224
-REPORT_SHARE = 0.33
-REPORT_WIDTHS = (450, 720)
+LAPTOP_WIDTH = 1366
+WORKLIST_WIDTH = 216
+REPORT_SHARE = 0.37
+WIDEST_REPORT = 640
 
 
 class MainWindow(QMainWindow):
@@ -104,9 +105,10 @@ class MainWindow(QMainWindow):
 
     def _restore_layout(self) -> None:
         self.resize(self.screen().availableSize())
-        self._panes.setSizes([WORKLIST_WIDTH, 1])
-        share = round(self.width() * REPORT_SHARE)
-        self._desk.setSizes([1, min(max(share, REPORT_WIDTHS[0]), REPORT_WIDTHS[1])])
+        rest = max(self.width(), LAPTOP_WIDTH) - WORKLIST_WIDTH
+        report = min(round(rest * REPORT_SHARE), WIDEST_REPORT)
+        self._panes.setSizes([WORKLIST_WIDTH, rest])
+        self._desk.setSizes([rest - report, report])
         layout = load_layout(self.workstation.records.folder)
         layout.apply(self)
         self.menus.show_worklist.setChecked(layout.worklist_shown)

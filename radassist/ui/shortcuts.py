@@ -1,6 +1,5 @@
 """The shortcut sheet. It is read from the menus, so it cannot disagree with them."""
 
-import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,7 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
     QDialog,
-    QGridLayout,
+    QFormLayout,
+    QHBoxLayout,
     QMainWindow,
     QMenu,
     QScrollArea,
@@ -81,27 +81,20 @@ class ShortcutSheet(QDialog):
         super().__init__(window)
         self.setWindowTitle("RadAssist shortcuts")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        lines: list[tuple[Label, ...]] = []
-        for title, shortcuts in shortcut_groups(window).items():
-            lines.append((Label(title.upper(), style="group"),))
-            lines += [
-                (Label("  or  ".join(s.keys), style="keys"), Label(s.does)) for s in shortcuts
-            ]
-
         page = QWidget()
-        grid = QGridLayout(page)
-        grid.setContentsMargins(20, 8, 20, 20)
-        grid.setHorizontalSpacing(16)
-        grid.setVerticalSpacing(5)
-        rows, column, row = math.ceil(len(lines) / COLUMNS), 0, 0
-        for line in lines:
-            # A title never ends a column.
-            if row + (len(line) == 1) >= rows and column < COLUMNS - 1:
-                column, row = column + 1, 0
-            for place, label in enumerate(line):
-                grid.addWidget(label, row, 2 * column + place, 1, 3 - len(line))
-            row += 1
-        scroll = QScrollArea(widgetResizable=True)
+        row = QHBoxLayout(page, spacing=36)
+        row.setContentsMargins(22, 6, 22, 18)
+        columns = [QFormLayout(horizontalSpacing=16, verticalSpacing=2) for _ in range(COLUMNS)]
+        # Longest first, so that the columns come out even.
+        for title, shortcuts in sorted(shortcut_groups(window).items(), key=lambda g: -len(g[1])):
+            column = min(columns, key=QFormLayout.rowCount)
+            column.addRow(Label(title, style="group"))
+            for shortcut in shortcuts:
+                column.addRow(Label(" or ".join(shortcut.keys), style="keys"), Label(shortcut.does))
+        for column in columns:
+            row.addLayout(column)
+        page.setFixedSize(page.sizeHint())
+        scroll = QScrollArea()
         scroll.setWidget(page)
         stack(self, scroll, stretch=scroll)
-        self.resize(page.sizeHint().grownBy(grid.contentsMargins()).boundedTo(window.size()))
+        self.resize(page.size().boundedTo(window.size()))

@@ -45,5 +45,5 @@ def apply_theme(application: QApplication) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(Colour.DISABLED))
     application.setPalette(palette)
     sheet = Template((resources / "theme.qss").read_text(encoding="utf-8"))
-    application.setStyleSheet(sheet.substitute(Colour.__members__))
+    application.setStyleSheet(sheet.substitute(Colour.__members__, FOLDER=resources.as_posix()))
     application.setWindowIcon(QIcon(str(resources / "icon.svg")))

@@ -2,7 +2,7 @@ import threading
 import zipfile
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
@@ -16,7 +16,7 @@ def drop(window, widget, path):
     """As the desktop delivers it: to the window, which finds the widget under the pointer."""
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(path)])
-    place = widget.mapTo(window, QPoint(widget.width() // 2, widget.height() // 2))
+    place = widget.mapTo(window, QPointF(widget.rect().center()))
     offered = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
     for kind in (QDragEnterEvent, QDropEvent):
         event = kind(

@@ -92,7 +92,7 @@ def test_the_layout_is_remembered(qtbot, start, drafted):
     window.close()
 
     qtbot.addWidget(window := open_window(Records(), []))
-    assert window.isFullScreen()
+    qtbot.waitUntil(window.isFullScreen)
 
 
 def test_a_damaged_layout_gives_the_first_one(start, home):
@@ -104,6 +104,7 @@ def test_a_damaged_layout_gives_the_first_one(start, home):
 def test_the_window_is_dark_has_an_icon_and_fits_a_laptop(start, drafted):
     window = start(drafted(draft_with(pneumothorax="unsure")))
     assert not QApplication.windowIcon().pixmap(32).isNull()
+    assert window.viewer.width() > 1.5 * window.report.width()
     assert window.minimumSizeHint().width() <= 1280
     assert window.minimumSizeHint().height() <= 680
     for pane in (window.studies, window.report, window.menuBar()):

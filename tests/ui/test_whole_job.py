@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from radassist.drafting.draft import Status
 from radassist.imaging.sample import sample_radiograph
 from radassist.language.slots import Role
+from radassist.reporting.calls import Outcome
 from radassist.ui.report.findings import ATTENTION, VALUE
 from radassist.ui.report.marks import MARKS
 from tests.dicom_files import chest, write_dicom
@@ -15,6 +16,7 @@ from tests.ui.driving import (
     control,
     listed,
     marked,
+    press,
     put_cursor_after,
     text,
     type_at_end,
@@ -50,10 +52,14 @@ def test_open_draft_inspect_edit_sign_and_restart(qtbot, start, model):
     assert view.heatmap == next(f.heatmap for f in draft.findings if f.tag == tag)
 
     for _ in {question.tags(Role.CONFIRM) for question in reading.writing.questions}:
-        answer(qtbot, window, Qt.Key.Key_Y)
+        answer(qtbot, window, Qt.Key.Key_N)
     type_at_end(qtbot, window, " Recommend chest CT.")
     final = text(window)
     control(qtbot, window, Qt.Key.Key_Return)
+    if not reading.signed:  # What is asked first depends on what these weights found.
+        for form in window.report.review.forms.values():
+            form.choose(Outcome.KNOWN)
+        press(qtbot, window, "Ctrl+Shift+Return")
     assert reading.signed
     window.close()
 

@@ -1,5 +1,6 @@
 """The settings, which apply when they are saved."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec import structs
@@ -22,6 +23,7 @@ from PySide6.QtWidgets import (
 from radassist.errors import RadAssistError
 from radassist.language.slots import Style
 from radassist.records.settings import INTERFACE_PERCENTS, Overlay
+from radassist.ui.report.commands import STYLES
 from radassist.ui.settings.macros import MacroEditor
 from radassist.ui.widgets import Label, Notice
 from radassist.workflow.services import Services
@@ -38,11 +40,11 @@ class SettingsDialog(QDialog):
         now = services.settings
         self.reader = QLineEdit(now.reader)
         self.reader.setPlaceholderText(structs.replace(now, reader="").reader_name)
-        self.report_style = _choice(Style, now.style)
+        self.report_style = _choice(STYLES, now.style)
         self.completion = _box("Suggest the rest of a sentence in grey", now.completion)
         self.hide_draft = _box("Hide the draft until I have looked", now.hide_draft)
         self.next_after_signing = _box("Open the next study after signing", now.next_after_signing)
-        self.overlay = _choice(Overlay, now.overlay)
+        self.overlay = _choice({each: each.capitalize() for each in Overlay}, now.overlay)
         self.opacity = QSlider(Qt.Orientation.Horizontal, minimum=10, maximum=100)
         self.opacity.setValue(round(now.overlay_opacity * 100))
         self.interface = QSpinBox(suffix=" %", singleStep=25)
@@ -99,7 +101,6 @@ class SettingsDialog(QDialog):
         critical = "One a line. Signing a report that states one asks who was told, and when."
         self.tabs.addTab(_page(critical, self.critical), "Critical results")
         buttons = QDialogButtonBox(Button.Save | Button.Cancel)
-        buttons.button(Button.Save).setObjectName("primary")
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         column = QVBoxLayout(self)
@@ -109,11 +110,11 @@ class SettingsDialog(QDialog):
         self.reader.setFocus()
 
 
-def _choice(kind: type[Style] | type[Overlay], chosen: str) -> QComboBox:
+def _choice(names: Mapping[Any, str], chosen: str) -> QComboBox:
     box = QComboBox()
-    for each in kind:
-        box.addItem(each.capitalize(), each.value)
-    box.setCurrentText(chosen.capitalize())
+    for value, name in names.items():
+        box.addItem(name, str(value))
+    box.setCurrentText(names[chosen])
     return box
 
 

@@ -102,7 +102,9 @@ def test_unsigned_text_goes_from_the_screen_only_to_a_file_headed_so(qtbot, wind
     wait_for_exports(qtbot, window, 1)
     text = (folder / "A2-unsigned.txt").read_text(encoding="utf-8")
     assert text.startswith(UNSIGNED)
-    assert "Half a thought and the rest" in text
+    assert "Half a thought" in text
+    assert text.endswith(" and the rest\n")
+    assert window.report.editor.toPlainText() in text
 
 
 def test_an_unsigned_addendum_is_offered_apart_from_its_report(qtbot, window, folder):

@@ -15,9 +15,10 @@ class Orthanc:
     def __init__(self, folder, **options):
         self.folder = folder
         self.http_port, self.dicom_port, self.receiver_port = free_ports(3)
-        self.url = f"{'https' if options.get('SslEnabled') else 'http'}://{HOST}:{self.http_port}"
+        self.url = f"http://{HOST}:{self.http_port}"
         self.session = requests.Session()
         self.session.trust_env = False
+        us = {"AET": "RADASSIST", "Host": HOST, "Port": self.receiver_port}
         settings = {
             "StorageDirectory": str(folder / "storage"),
             "IndexDirectory": str(folder / "storage"),
@@ -33,7 +34,7 @@ class Orthanc:
             "DicomCheckModalityHost": True,
             "DicomAlwaysAllowEcho": False,
             "DicomAlwaysAllowStore": False,
-            "DicomModalities": {"radassist": ["RADASSIST", HOST, self.receiver_port]},
+            "DicomModalities": {"radassist": us | {"UseDicomTls": "DicomTlsEnabled" in options}},
             "DefaultEncoding": "Utf8",
             "SyncStorageArea": False,
         }
@@ -74,13 +75,17 @@ class Orthanc:
         """To the receiver, by C-STORE."""
         self.ask("POST", "/modalities/radassist/store", json=self.put(*datasets))
 
+    def reaches_receiver(self):
+        return self.session.post(f"{self.url}/modalities/radassist/echo", json={}).ok
+
     def clear(self):
         for patient in self.ask("GET", "/patients").json():
             self.ask("DELETE", f"/patients/{patient}")
 
     def files(self, modality):
-        """From the only study, which shows that they were filed with its images."""
-        (study,) = self.ask("GET", "/studies").json()
+        """From the study A1, of which there must be only one."""
+        query = {"Level": "Study", "Query": {"AccessionNumber": "A1"}}
+        (study,) = self.ask("POST", "/tools/find", json=query).json()
         return [
             self.ask("GET", f"/instances/{instance}/file").content
             for series in self.ask("GET", f"/studies/{study}/series").json()

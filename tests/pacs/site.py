@@ -28,7 +28,6 @@ def image(accession="A1", pixels=None, **attributes):
         "AccessionNumber": accession,
         "StudyInstanceUID": generate_uid(entropy_srcs=[accession]),
         "PatientName": "Müller^Jürgen",
-        "IssuerOfPatientID": "North",
         "PatientBirthDate": "19700102",
     }
     return build_dicom(pixels, **(header | attributes))
@@ -77,6 +76,7 @@ def free_ports(count):
 def serving(handler, tls=None):
     """Gives the port."""
     with socketserver.ThreadingTCPServer((HOST, 0), handler) as server:
+        server.daemon_threads = True
         if tls:
             server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()

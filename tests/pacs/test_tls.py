@@ -1,8 +1,11 @@
 """TLS and passwords, against a real Orthanc and with certificates made here."""
 
 import io
+import select
+import socket
 import ssl
 import subprocess
+from contextlib import suppress
 
 import msgspec
 import pytest
@@ -32,17 +35,21 @@ def pem(tmp_path_factory):
         command = f"openssl req -x509 -newkey rsa:2048 -nodes -subj /CN={name} {more}"
         files = ["-keyout", f"{name}.key", "-out", f"{name}.crt"]
         subprocess.run([*command.split(), *files], cwd=folder, check=True, capture_output=True)
-    both = (folder / "pacs.key").read_text() + (folder / "pacs.crt").read_text()
-    (folder / "pacs.pem").write_text(both)
     return {path.name: str(path) for path in folder.iterdir()}
 
 
 @pytest.fixture(scope="module")
-def shared_orthanc(tmp_path_factory, pem):
+def server_context(pem):
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    context.load_cert_chain(pem["pacs.crt"], pem["pacs.key"])
+    return context
+
+
+@pytest.fixture(scope="module")
+def shared_orthanc(tmp_path_factory, pem, server_context):
+    """Its HTTPS is a proxy's, as at most sites: Debian 12's Orthanc crashes on its own."""
     orthanc = Orthanc(
         tmp_path_factory.mktemp("orthanc"),
-        SslEnabled=True,
-        SslCertificate=pem["pacs.pem"],
         AuthenticationEnabled=True,
         RegisteredUsers={"reader": PASSWORD},
         DicomTlsEnabled=True,
@@ -50,8 +57,19 @@ def shared_orthanc(tmp_path_factory, pem):
         DicomTlsPrivateKey=pem["pacs.key"],
         DicomTlsTrustedCertificates=pem["ca.crt"],
     )
-    orthanc.session.verify, orthanc.session.auth = pem["ca.crt"], ("reader", PASSWORD)
-    yield orthanc
+    orthanc.session.auth = ("reader", PASSWORD)
+
+    def relay(client, *_):
+        with socket.create_connection((HOST, orthanc.http_port)) as server, suppress(OSError):
+            while True:
+                source, *_ = select.select([client, server], [], [])[0]
+                if not (chunk := source.recv(65536)):
+                    return
+                (server if source is client else client).sendall(chunk)
+
+    with serving(relay, server_context) as port:
+        orthanc.secure_url = f"https://{HOST}:{port}/dicom-web"
+        yield orthanc
     orthanc.stop()
 
 
@@ -60,7 +78,7 @@ def ours(pem):
 
 
 def secured(orthanc, pem, protocol, **changes):
-    options = {"user": "reader"} if protocol == "web" else {"tls": True}
+    options = {"user": "reader", "url": orthanc.secure_url} if protocol == "web" else {"tls": True}
     tables = orthanc.tables(protocol, **(options | ours(pem) | changes))
     tables.get("receiver", {}).update(tls=True, **ours(pem))
     return tables
@@ -87,7 +105,7 @@ def test_the_round_trip(orthanc, records, pem, protocol):
 
 @pytest.mark.parametrize("protocol", ["web", "get"])
 def test_a_certificate_must_be_trusted_and_name_the_host(orthanc, pem, protocol):
-    url = orthanc.url.replace(HOST, "localhost")
+    url = orthanc.secure_url.replace(HOST, "localhost")
     other_name = {"url": url} if protocol == "web" else {"host": "localhost"}
     for change in ({"ca_file": pem["stranger.crt"]}, {"ca_file": ""}, other_name):
         passed, message = check(secured(orthanc, pem, protocol, **change))
@@ -110,11 +128,9 @@ def test_the_receiver_turns_away_a_caller_that_its_authority_does_not_know(ortha
     assert listed(records) == {}
 
 
-def test_hl7(records, pem):
-    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-    context.load_cert_chain(pem["pacs.pem"])
+def test_hl7(records, pem, server_context):
     ris = Ris()
-    with serving(ris, context) as ris.port:
+    with serving(ris, server_context) as ris.port:
         assert "not trusted" in check(ris.tables(tls=True)).message
         hospital = set_up(records, **ris.tables(tls=True, ca_file=pem["ca.crt"]))
         hospital.inbox.take(as_bytes(image()))
@@ -132,5 +148,5 @@ def test_the_password_is_in_the_keyring_only(orthanc, records, pem, passwords, m
         assert main(["pacs", "password", "Main"]) == 0
         main(["pacs", "test"])
         assert says in "".join(capsys.readouterr())
-    assert passwords == {(f"RadAssist {orthanc.url}/dicom-web", "reader"): PASSWORD}
+    assert passwords == {(f"RadAssist {orthanc.secure_url}", "reader"): PASSWORD}
     assert PASSWORD not in network_file().read_text()

@@ -28,6 +28,8 @@ STUDY_KEYS = dict.fromkeys(
 )
 # Wildcards and list separators. DICOM has no escape for them (PS3.4 C.2.2.2).
 SPECIAL = re.compile(r"[*?\\,]")
+# Some servers match nothing on an accent, or on a sign that a URL has to escape.
+NOT_PLAIN = re.compile(r"[^A-Za-z0-9._-]+")
 LONGEST_VALUE = 64
 
 
@@ -68,10 +70,9 @@ def search_studies(archive: Archive, search: Search) -> Matches:
 
     found = _find_studies(archive, keys)
     loosened = [word for word in words if SPECIAL.search(word)]
-    if not found.studies and not search.name.isascii():
-        # Some servers match nothing on other letters than ASCII's.
-        keys["PatientName"] = re.sub(r"[^ -)+-~]+", "*", keys["PatientName"])
-        found, loosened = _find_studies(archive, keys), words
+    plain_keys = {keyword: NOT_PLAIN.sub("*", value) for keyword, value in keys.items()}
+    if not found.studies and plain_keys != keys:
+        found, loosened = _find_studies(archive, plain_keys), words
 
     def matches(study: Study) -> bool:
         """What went out as a wildcard is compared here. Servers also skip unknown keys."""

@@ -121,6 +121,10 @@ class _Adapter(HTTPAdapter):
         # dicomweb-client writes this header without the port.
         request.headers.pop("Host", None)
 
+    def request_url(self, request: requests.PreparedRequest, proxies: Any) -> str:
+        """A wildcard needs no escape (RFC 3986 3.4), and Debian's Orthanc decodes none."""
+        return request.path_url.replace("%2A", "*")
+
 
 def open_session(server: WebServer, password: str) -> requests.Session:
     """It talks to the server's own address only: through no proxy, and after no redirect."""

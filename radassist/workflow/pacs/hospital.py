@@ -69,7 +69,7 @@ class Hospital:
                 )
             if found:
                 return self.retrieve(server, found[0])
-        missing = f"No study with the accession number {accession} was found here or in a PACS."
+        missing = f"No study with accession number {accession} is in the worklist or a PACS."
         raise RadAssistError(" ".join([missing, *problems]))
 
     def retrieve_all(self, server: Pacs, wanted: list[Study]) -> tuple[list[Study], list[str]]:

@@ -48,7 +48,9 @@ def _deliver(records: Records, network: Network, entry: Entry) -> None:
         from radassist.exchange.formats.hl7 import Routing, oru_message
 
         routing = Routing(
-            server.sending_facility, server.receiving_application, server.receiving_facility
+            sending_facility=server.sending_facility,
+            receiving_application=server.receiving_application,
+            receiving_facility=server.receiving_facility,
         )
         send_message(server, oru_message(document, routing), document.message_id)
     else:

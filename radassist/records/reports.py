@@ -100,7 +100,11 @@ class Reports:
     def record_calls(self, key: str, addendum: Statement) -> None:
         """Settle pending calls by an addendum, and leave the one that is being written alone."""
         with self.database.transaction() as connection:
-            if self.signed(key):
+            # A call about a retracted report has no place in the one that has replaced it.
+            history = self.history(key)
+            entries = (history.report, *history.addenda) if history and self.signed(key) else ()
+            raised = {call.result for entry in entries for call in entry.calls}
+            if raised.issuperset(call.result for call in addendum.calls):
                 _append(connection, key, "addendum", addendum)
             _track_calls(connection, key, addendum)
             audit_within(connection, Action.CALLED, key, addendum.reader)

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from radassist.drafting.draft import Sentence
-from radassist.language.slots import Section, Slot, Topic
-from radassist.language.tags import Organ
+from radassist.language.slots import Role, Section, Slot, Topic
+from radassist.language.tags import TAGS, Organ
 from radassist.reporting.passages import Passage
 from radassist.reporting.report import HEADING, INTERPRETATION, ORGAN_LABEL, Heading, Report
 
@@ -24,6 +24,10 @@ class _Piece:
     """All that follows it, up to the next sentence or the end of the line."""
     slot: Slot | None = None
     stale: bool = False
+
+    @property
+    def role(self) -> Role | None:
+        return self.slot.role if self.slot else None
 
     def is_among(self, slots: Collection[Slot]) -> bool:
         return any(self.slot and same_subject(self.slot, slot) for slot in slots)
@@ -68,9 +72,15 @@ class Layout:
 
     def substitute(self, sentence: Sentence) -> bool:
         """Put it in the place of a stale sentence on its subject, if there is one."""
-        for piece in (piece for line in self._lines for piece in line.pieces):
-            if piece.stale and piece.is_among([sentence.slot]):
-                piece.text, piece.slot, piece.stale = sentence.text, sentence.slot, False
+        slot = sentence.slot
+        for line, piece in ((each, piece) for each in self._lines for piece in each.pieces):
+            if piece.stale and piece.is_among([slot]):
+                # An answered question takes its rank in the impression, unless the reader's
+                # numbering or words hold it where it is.
+                reranked = slot.section is Section.IMPRESSION and piece.role is not slot.role
+                if reranked and line.vacated:
+                    return False
+                piece.text, piece.slot, piece.stale = sentence.text, slot, False
                 return True
         return False
 
@@ -80,7 +90,12 @@ class Layout:
         piece, later = _Piece(sentence.text, slot=slot), [slot, *following]
         lines = [line for line in self._lines if line.heading is heading]
         if not by_organ or slot.section is not Section.FINDINGS:
-            successors = (line for line in lines if any(p.is_among(later) for p in line.pieces))
+            leads = slot.section is Section.IMPRESSION and _is_critical(slot)
+            successors = (
+                line
+                for line in lines
+                if any(p.is_among(later) or (leads and not p.slot) for p in line.pieces)
+            )
             self._add(_Line(heading, "", [piece]), before=next(successors, None))
         elif own := next((line for line in lines if line.organ is slot.organ), None):
             _join(own, piece, later)
@@ -120,6 +135,10 @@ class Layout:
         index = next(opened, len(self._lines))
         self._lines.insert(index, _Line(heading, f"{heading.upper()}:"))
         return index + 1
+
+
+def _is_critical(slot: Slot) -> bool:
+    return slot.role is Role.ASSERT and TAGS[slot.tags[0]].critical
 
 
 def _join(line: _Line, piece: _Piece, later: Sequence[Slot]) -> None:

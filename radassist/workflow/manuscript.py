@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping
 from dataclasses import replace
 
-from radassist.language.slots import Style
+from radassist.language.slots import Role, Style
 from radassist.language.tags import State
 from radassist.records.entries import Work
 from radassist.reporting.passages import Passage, match_passages
@@ -29,6 +29,17 @@ class Manuscript:
     @property
     def timed(self) -> Work:
         return replace(self.work, seconds=time.monotonic() - self._clock_zero)
+
+    @property
+    def stated(self) -> set[str]:
+        """The tags that the text says are there."""
+        return {tag for passage in self.passages for tag in passage.tags(Role.ASSERT)}
+
+    @property
+    def final(self) -> Work:
+        """To be signed. Until then a box outlasts its finding, so that undo brings both back."""
+        stated = self.stated
+        return replace(self.timed, boxes={t: b for t, b in self.work.boxes.items() if t in stated})
 
     def passage_at(self, position: int) -> Passage | None:
         return next((p for p in self.passages if p.start <= position <= p.end), None)

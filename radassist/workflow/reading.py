@@ -5,14 +5,13 @@ from collections.abc import Collection, Mapping, Sequence
 from radassist.drafting.draft import Correction, Draft, Finding
 from radassist.errors import RadAssistError
 from radassist.imaging.study import Study
-from radassist.language.slots import Role
 from radassist.records.audit import Action, audit
 from radassist.records.entries import DrawnBox, SignedReport, Work
 from radassist.reporting.calls import Call
-from radassist.reporting.checks import OpenItem, open_items, unfinished
+from radassist.reporting.checks import OpenItem
 from radassist.reporting.editing import insert_at
 from radassist.reporting.findings import findings_as_reported
-from radassist.reporting.passages import Passage, match_passages
+from radassist.reporting.passages import Passage
 from radassist.reporting.report import Heading, Report
 from radassist.workflow.assistant import Assistant
 from radassist.workflow.completion import Completion
@@ -95,17 +94,12 @@ class Reading:
         return findings_as_reported(self.findings, self.manuscript.work.answers, self.passages)
 
     @property
-    def stated(self) -> set[str]:
-        """The tags that the report says are there."""
-        return {tag for passage in self.passages for tag in passage.tags(Role.ASSERT)}
-
-    @property
     def drafting(self) -> bool:
         return self.assistant.busy
 
     @property
     def problem(self) -> str | None:
-        return self.assistant.problem
+        return self.assistant.problem or (None if self.signed else self.writing.objection)
 
     @property
     def unsaved(self) -> bool:
@@ -114,16 +108,7 @@ class Reading:
     @property
     def open_items(self) -> tuple[OpenItem, ...]:
         """Of the report or, once that is signed, of the addendum."""
-        work, seen = self.manuscript.work, self.signatures.images_covered or 0
-        unseen = (n for n in range(seen, len(self.study.images)) if n not in work.viewed)
-        images = [OpenItem(f"Not viewed: image {index + 1}") for index in unseen]
-        if self.signed:
-            addendum = Report(self.signatures.addendum)
-            left = unfinished(addendum, match_passages(addendum, ()))
-            return (*(OpenItem(item.text) for item in left), *images)
-        asked = [s for s in work.written if s.confirm and s.slot.tags[0] not in work.answers]
-        critical = self._services.settings.critical_results
-        return (*open_items(self.report, self.passages, asked=asked, critical=critical), *images)
+        return tuple(self.signatures.open_items(self.study, self.manuscript))
 
     @property
     def critical_results(self) -> tuple[str, ...]:
@@ -224,8 +209,8 @@ class Reading:
         if following:
             signatures.sign_addendum(self.study, self.reader, made)
         else:
-            signatures.sign(self.study, self.manuscript.timed, self.draft, self.reader, made)
-            self.manuscript.unsaved = False
+            signatures.sign(self.study, self.manuscript.final, self.draft, self.reader, made)
+            self.manuscript.start_over(signatures.signed or self.manuscript.work, begun=True)
         self._announce()
         if not following:
             self.sign_finished.emit()

@@ -1,17 +1,19 @@
 """One study's signatures: the report, its addenda, a retraction, and the calls that they need."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import UTC, datetime
 
 from radassist.drafting.draft import Draft
 from radassist.errors import RadAssistError
 from radassist.imaging.study import Study
+from radassist.language.tags import TAGS
 from radassist.records.entries import SignedReport, Statement, Work
 from radassist.reporting.calls import Call
-from radassist.reporting.checks import OpenItem, OpenItems
+from radassist.reporting.checks import OpenItem, OpenItems, open_items, unfinished
 from radassist.reporting.critical import critical_results
 from radassist.reporting.passages import match_passages
 from radassist.reporting.report import Report
+from radassist.workflow.manuscript import Manuscript
 from radassist.workflow.services import Services
 
 CALL_ADDENDUM = "Communication of a critical result."
@@ -67,6 +69,23 @@ class Signatures:
         found = critical_results(match_passages(text, ()), self._services.settings.critical_results)
         dealt_with = {call.result for entry in self._entries for call in entry.calls}
         return tuple(result for result in found if result not in dealt_with)
+
+    def open_items(self, study: Study, manuscript: Manuscript) -> Iterator[OpenItem]:
+        """Of the report or, once that is signed, of the addendum."""
+        work = manuscript.work
+        if self.signed:
+            addendum = Report(self.addendum)
+            left = unfinished(addendum, match_passages(addendum, ()))
+            yield from (OpenItem(item.text) for item in left)
+        else:
+            asked = [s for s in work.written if s.confirm and s.slot.tags[0] not in work.answers]
+            critical = self._services.settings.critical_results
+            yield from open_items(work.report, manuscript.passages, asked=asked, critical=critical)
+            for tag in sorted(work.boxes.keys() - manuscript.stated):
+                yield OpenItem(f"Boxed, but not in the report: {TAGS[tag].label.lower()}")
+        for index in range(self.images_covered or 0, len(study.images)):
+            if index not in work.viewed:
+                yield OpenItem(f"Not viewed: image {index + 1}")
 
     def write_addendum(self, text: str) -> None:
         self.addendum, self.unsaved = text, True

@@ -35,6 +35,8 @@ class Writing:
         self._manuscript, self._assistant = manuscript, assistant
         self._signatures, self._services = signatures, services
         self.cursor = 0
+        self._decided: Mapping[str, Finding] = {}
+        self._own_then: set[str] = set()
         self.moved = Event[int, int]()
         """The editor is to select from here to there."""
         self.field_opened = Event[()]()
@@ -46,6 +48,20 @@ class Writing:
         answered = self._assistant.wanted.keys()
         asked = questions(self._manuscript.passages)
         return [p for p in asked if p.untouched and not answered & p.untouched.slot.tags]
+
+    @property
+    def objection(self) -> str | None:
+        """Set while the reader's own words stand in the way of what they have just set."""
+        answers = self._manuscript.work.answers
+        for passage in (p for p in self._manuscript.passages if p.text in self._own_then):
+            for tag, said in assess([passage]).items():
+                wanted = self._decided.get(tag)
+                if wanted is None or answers.get(tag) is not wanted.state:
+                    continue
+                other_side = said.state is State.PRESENT and said.side not in (None, wanted.side)
+                if said.state is not wanted.state or other_side:
+                    return f"{OWN_WORDS} “{passage.text}”"
+        return None
 
     def edit(self, text: str) -> None:
         if Report(text) != self._unsigned():
@@ -138,14 +154,8 @@ class Writing:
         return span is not None
 
     def _follow_revision(self, before: Report, decided: Mapping[str, Finding]) -> None:
-        """Say so where the reader's own words stand in the way of what they set."""
-        for passage in (p for p in self._manuscript.passages if not p.untouched):
-            for tag, said in assess([passage]).items():
-                wanted = decided.get(tag)
-                if wanted and (
-                    said.state is not wanted.state or said.side not in (None, wanted.side)
-                ):
-                    self._assistant.problem = f"{OWN_WORDS} “{passage.text}”"
+        self._decided = decided
+        self._own_then = {p.text for p in self._manuscript.passages if not p.untouched}
         self._open_field(since=before)
 
     def _unsigned(self) -> Report:

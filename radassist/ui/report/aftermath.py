@@ -12,6 +12,9 @@ from radassist.ui.report.follower import Follower
 from radassist.ui.report.signing import moment
 from radassist.workflow.reading import Reading
 
+ADDENDUM_HEIGHT = 84
+MOST_RECORD_LINES = 8
+
 
 class Aftermath(QFrame, Follower):
     def __init__(self) -> None:
@@ -27,12 +30,13 @@ class Aftermath(QFrame, Follower):
         column.setContentsMargins(8, 6, 8, 6)
         column.addWidget(self.record)
         column.addWidget(self.addendum)
+        self.addendum.setFixedHeight(ADDENDUM_HEIGHT)
         self.hide()
 
     def open_addendum(self) -> None:
         if self.reading and self.reading.signed:
             self._writing = True
-            self.refresh(self.reading)
+            self.reading.state_changed.emit()
             self.addendum.setFocus()
 
     def begin(self, reading: Reading) -> None:
@@ -45,6 +49,9 @@ class Aftermath(QFrame, Follower):
         record = "\n\n".join(_entries(history)) if history else ""
         if record != text_of(self.record.document()):
             self.record.setPlainText(record)
+            # With one to spare for a line that wraps.
+            lines = min(record.count("\n") + 2, MOST_RECORD_LINES)
+            self.record.setFixedHeight(lines * self.record.fontMetrics().lineSpacing() + 14)
         if text != text_of(self.addendum.document()):
             with QSignalBlocker(self.addendum):
                 self.addendum.setPlainText(text)

@@ -25,7 +25,7 @@ class CallForm(QWidget):
     def __init__(self, result: str, outcomes: Sequence[Outcome] = tuple(Outcome)) -> None:
         super().__init__()
         self.result = result
-        self.outcomes = {outcome: QRadioButton(outcome.capitalize()) for outcome in outcomes}
+        self.outcomes = {outcome: QRadioButton(f"&{outcome.capitalize()}") for outcome in outcomes}
         self.person = QLineEdit(placeholderText="Who was told", accessibleName="Who was told")
         self.time = QDateTimeEdit(QDateTime.currentDateTime(), accessibleName="When")
         self.time.setLocale(QLocale.c())

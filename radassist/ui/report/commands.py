@@ -49,7 +49,7 @@ class Commands(Bar, Follower):
         self._separate()
         self.reveal = add("Show the &draft", ["Ctrl+R"], Reading.reveal)
         self.force = add("Draft any&way", [], lambda r: r.redraft({}, force=True))
-        self.changes = add("&Changes against the draft", ["Ctrl+T"], lambda _: pane.show_changes())
+        self.changes = add("&Changes against the draft", ["Ctrl+T"], lambda _: pane.arrange())
         self.changes.setCheckable(True)
         self._separate()
         anyway = ["Ctrl+Shift+Return", "Ctrl+Shift+Enter"]
@@ -124,6 +124,7 @@ def _button(text: str, action: QAction) -> QPushButton:
     button = QPushButton(text)
     button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     button.setToolTip(action.shortcut().toString(QKeySequence.SequenceFormat.NativeText))
+    button.hide()
     button.setCheckable(action.isCheckable())
     button.clicked.connect(action.trigger)
     action.toggled.connect(button.setChecked)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QTextBlockFormat, QTextCursor, QTextDocument
 SENTENCES_AND_SPACES = re.compile(r"\S[^\n.?!]*[.?!]*|\s")
 QT_BREAKS = re.compile("[\u2028\u2029]")
 MARGIN = 26
-LINE_GAP = 3
+LINE_GAP = 1
 
 
 def text_of(document: QTextDocument) -> str:
@@ -35,7 +35,7 @@ def load(document: QTextDocument, text: str) -> None:
     """With no history, so that undo never brings back another study's text."""
     document.setPlainText(text)
     frame = document.rootFrame().frameFormat()
-    frame.setMargin(10)
+    frame.setMargin(8)
     frame.setLeftMargin(MARGIN)
     document.rootFrame().setFrameFormat(frame)
     spacing = QTextBlockFormat()

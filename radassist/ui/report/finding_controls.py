@@ -55,7 +55,7 @@ class FindingControls(Bar):
         self.setEnabled(finding is not None and not reading.signed)
         self.name.setText(TAGS[finding.tag].label if finding else "Choose a finding")
         self.remove_box.setVisible(tag in reading.boxes)
-        stated = finding if tag in reading.stated else None
+        stated = finding if tag in reading.manuscript.stated else None
         absent = finding is not None and finding.state is State.ABSENT
         self.state.setCurrentIndex(0 if stated else 1 if absent else -1)
         self.side.setEnabled(finding is not None and TAGS[finding.tag].sided)

@@ -62,7 +62,7 @@ class FindingsPanel(QWidget, Follower):
     def refresh(self, reading: Reading) -> None:
         if reading.findings != self._listed:
             self._list(reading.findings)
-        stated = reading.stated
+        stated = reading.manuscript.stated
         with QSignalBlocker(self.table):
             for finding in reading.reported:
                 row, ticked = self.rows[finding.tag], finding.tag in stated

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMenu, QSplitter, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from radassist.drafting.draft import Status
 from radassist.ui.report.aftermath import Aftermath
@@ -14,6 +13,7 @@ from radassist.ui.report.commands import Commands
 from radassist.ui.report.editor import ReportEditor
 from radassist.ui.report.findings import FindingsPanel
 from radassist.ui.report.follower import Follower
+from radassist.ui.report.halves import Halves
 from radassist.ui.report.marks import MARKS
 from radassist.ui.report.questions import QuestionBar
 from radassist.ui.report.retraction import RetractionDialog
@@ -43,7 +43,7 @@ class ReportPane(QWidget, Follower):
         self._lay_out()
         self.signing.button.clicked.connect(lambda: self.sign())
         self.review.chosen.connect(self._put_right)
-        self.review.closed.connect(self.take_focus)
+        self.review.confirm.clicked.connect(lambda: self.sign(anyway=True))
         services.settings_changed.connect(lambda: self.reading and self.reading.follow_settings())
 
     def begin(self, reading: Reading) -> None:
@@ -64,7 +64,8 @@ class ReportPane(QWidget, Follower):
             self.changes.setVisible(comparing)
             self.changes.refresh(reading)
         self.findings.setVisible(bool(reading.findings) and not comparing)
-        self._lower.setVisible(bool(reading.findings) or comparing)
+        self._lower.setVisible(comparing or (bool(reading.findings) and not self.review.is_open))
+        self._halves.share()
 
     def take_focus(self) -> None:
         addendum = self.aftermath.addendum
@@ -72,14 +73,15 @@ class ReportPane(QWidget, Follower):
 
     def go_to_findings(self) -> None:
         self.commands.changes.setChecked(False)
-        self.show_changes()
+        self.review.put_away()
+        self.arrange()
         self.findings.take_focus()
 
     def go_to_next_stop(self) -> None:
         self.editor.setFocus()
         self.editor.focusNextPrevChild(True)
 
-    def show_changes(self) -> None:
+    def arrange(self) -> None:
         if self.reading:
             self.refresh(self.reading)
 
@@ -101,7 +103,10 @@ class ReportPane(QWidget, Follower):
     def sign(self, *, anyway: bool = False) -> None:
         # Words that an input method is still composing are part of what the reader sees.
         QGuiApplication.inputMethod().commit()
-        self.review.sign(anyway=anyway)
+        within = self.isAncestorOf(self.window().focusWidget())
+        if self.review.sign(anyway=anyway) and within:
+            self.editor.setFocus()
+        self.arrange()
 
     def ask_to_retract(self, reading: Reading) -> None:
         RetractionDialog(reading, self).open()
@@ -121,15 +126,11 @@ class ReportPane(QWidget, Follower):
     def _lay_out(self) -> None:
         key = Label("     ".join(f"{m.sign} {m.meaning}" for m in MARKS.values()), style="footnote")
         key.setContentsMargins(12, 3, 12, 3)
-        writing, self._lower = QWidget(), QWidget()
-        stack(writing, self.editor, self.questions, key, stretch=self.editor)
+        upper, self._lower = QWidget(), QWidget()
+        stack(upper, self.editor, self.questions, key, self.aftermath, stretch=self.editor)
         stack(self._lower, self.findings, self.changes, stretch=self.findings)
-        parts = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
-        parts.setObjectName("report")
-        for part in (writing, self.aftermath, self._lower):
-            parts.addWidget(part)
-        parts.setSizes([620, 260, 380])
-        stack(self, self.commands, self.notice, parts, self.review, self.signing, stretch=parts)
+        halves = self._halves = Halves(self.editor, upper, self._lower)
+        stack(self, self.commands, self.notice, halves, self.review, self.signing, stretch=halves)
 
 
 def _notices(reading: Reading) -> Iterator[str]:

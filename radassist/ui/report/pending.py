@@ -40,13 +40,13 @@ class PendingCallsDialog(QDialog):
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         self.open_study = buttons.addButton("&Open the study", Role.ActionRole)
         self.record = buttons.addButton("&Record the call", Role.ActionRole)
-        self.record.setDefault(True)
         self.open_study.clicked.connect(self._open_study)
         self.record.clicked.connect(self._record)
         buttons.rejected.connect(self.reject)
         self._column = QVBoxLayout(self)
         for widget in (self.table, self._none, self.problem, buttons):
             self._column.addWidget(widget)
+        self.record.setDefault(True)
         self.resize(780, 380)
         self._list()
 

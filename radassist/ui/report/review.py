@@ -26,7 +26,6 @@ class Review(QFrame, Follower):
 
     chosen = Signal(int, int)
     """The span of an item that the reader wants to put right."""
-    closed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -34,7 +33,7 @@ class Review(QFrame, Follower):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.forms: dict[str, CallForm] = {}
         self._items: tuple[OpenItem, ...] = ()
-        self._open = False
+        self.is_open = False
         self.problem = Label(wrap=True)
         self._title = Label("BEFORE YOU SIGN", style="heading")
         self.list = QListWidget(wordWrap=True, accessibleName="Open before signing")
@@ -43,7 +42,6 @@ class Review(QFrame, Follower):
         self.list.itemClicked.connect(self._go_to)
         self.list.itemActivated.connect(self._go_to)
         self.confirm = QPushButton(f"Sign anyway  {ANYWAY_KEY}")
-        self.confirm.clicked.connect(lambda: self.sign(anyway=True))
         self._calls = QVBoxLayout()
         column = QVBoxLayout(self)
         column.setContentsMargins(12, 7, 12, 7)
@@ -59,39 +57,44 @@ class Review(QFrame, Follower):
     def lines(self) -> list[str]:
         return [item.text for item in self._items]
 
-    def sign(self, *, anyway: bool = False) -> None:
+    def sign(self, *, anyway: bool = False) -> bool:
         """Only what is on the screen can be passed."""
         if (reading := self.reading) is None:
-            return
+            return False
         try:
             forms = [form for form in self.forms.values() if not form.isHidden()]
             calls = [form.call() for form in forms if form.outcome or anyway or not self._items]
             reading.sign(despite=self._items if anyway else (), calls=calls)
         except OpenItems:
-            self._open = True
+            self.is_open = True
             self.refresh(reading)
-            self._focus_first_call()
         except RadAssistError as error:
             self.problem.setText(str(error))
             self.problem.show()
             self.show()
-            self._focus_first_call()
         else:
             self.begin(reading)
             self.refresh(reading)
-            self.closed.emit()
+            return True
+        self._focus_first_call()
+        return False
+
+    def put_away(self) -> None:
+        if self.reading:
+            self.is_open = False
+            self.refresh(self.reading)
 
     def begin(self, reading: Reading) -> None:
-        self._open = False
+        self.is_open = False
         for form in self.forms.values():
             form.hide()
             form.deleteLater()
         self.forms = {}
 
     def refresh(self, reading: Reading) -> None:
-        items = reading.open_items if self._open else ()
-        results = reading.critical_results if self._open else ()
-        self._open = bool(items or results)
+        items = reading.open_items if self.is_open else ()
+        results = reading.critical_results if self.is_open else ()
+        self.is_open = bool(items or results)
         self._list(items)
         for result in results:
             if result not in self.forms:
@@ -102,8 +105,8 @@ class Review(QFrame, Follower):
             form.setVisible(result in results)
         self.problem.hide()
         self.confirm.setVisible(bool(items))
-        self._title.setVisible(self._open)
-        self.setVisible(self._open)
+        self._title.setVisible(self.is_open)
+        self.setVisible(self.is_open)
 
     def _list(self, items: tuple[OpenItem, ...]) -> None:
         self._items = items

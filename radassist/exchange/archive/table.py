@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from radassist.errors import RadAssistError
+from radassist.exchange.archive.wrapping import unwrapped
 from radassist.imaging.files import describe
 
 COLUMNS = ("accession", "findings", "impression", "reader")
@@ -16,14 +17,6 @@ LONGEST_TEXT = 20_000
 
 AS_TEXT = re.compile(r"""="(.*)"|'(.*)""")
 """The two ways to make a spreadsheet leave a number alone."""
-WRAPPED = re.compile(
-    r"(?<=[^\s.:;?!]) *\n *(?=[a-z])"
-    r"|(?<=[^\n]{49}[^\s.:;?!]) *\n *(?=\w)(?!\d+[.)] |[A-Z][A-Za-z ]{0,30}:|[A-Z][a-z])"
-)
-"""A line break within a sentence: before a small letter, or after a line that is full.
-
-Left in, it would make "There is no / pneumothorax" read as a pneumothorax.
-"""
 
 
 @dataclass(frozen=True)
@@ -113,5 +106,4 @@ def _row(number: int, cells: list[str], places: list[int], width: int) -> Row:
         fault = "it has no findings and no impression"
     elif len(findings) + len(impression) > LONGEST_TEXT:
         fault = f"its text is over {LONGEST_TEXT:,} characters"
-    findings, impression = (WRAPPED.sub(" ", text) for text in (findings, impression))
-    return Row(number, accession, findings, impression, reader, fault)
+    return Row(number, accession, unwrapped(findings), unwrapped(impression), reader, fault)

@@ -7,10 +7,12 @@ from threading import Event
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QDialog,
     QFormLayout,
     QHBoxLayout,
+    QLineEdit,
     QPlainTextEdit,
     QProgressBar,
     QPushButton,
@@ -95,6 +97,11 @@ class TaskDialog(QDialog):
         self.details.setPlainText("\n".join(problems))
         self.details.setVisible(bool(problems))
         self.adjustSize()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if first := self._fields.findChild(QLineEdit):
+            first.setFocus()
 
     def reject(self) -> None:
         """While it runs, closing stops it. The dialog stays, to say how it ended."""

@@ -42,7 +42,6 @@ class Commands(QToolBar):
             add_group()
         self._separate()
         self._priors()
-        self.more = self.addAction("", pane.grid.show_more)
         for button in self.findChildren(QToolButton):
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
@@ -58,9 +57,6 @@ class Commands(QToolBar):
         self.prior.setChecked(shown)
         self.older.setEnabled(len(earlier) > 1)
         self.cite.setEnabled(shown)
-        more = sum(view.isHidden() for view in pane.views)
-        self.more.setText(f"{more} more image{'s' * (more > 1)} ›")
-        self.more.setVisible(more > 0)
 
     def _windows(self) -> None:
         presets = self._submenu("&Window")

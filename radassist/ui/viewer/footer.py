@@ -2,14 +2,30 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from radassist.language.tags import TAGS
 from radassist.ui.viewer.heat import Legend
+from radassist.ui.viewer.image_view import ImageView
 from radassist.ui.widgets import Bar, Label, percentage, stack
+from radassist.workflow.inspection import Inspection
 
+ELSEWHERE = "The heatmap is on an image that is not on the screen."
 TAGS_NAMED = 3
 LEAST_ATTENTION_NAMED = 0.05
+
+
+class Line(Label):
+    """Ends in an ellipsis where it does not fit."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideRight, self.width()
+        )
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), shown)
 
 
 class Footer(Bar):
@@ -17,19 +33,27 @@ class Footer(Bar):
 
     def __init__(self) -> None:
         super().__init__("bar")
-        self.caption, self.detail, self.legend = Label(), Label(style="footnote"), Legend()
+        self.caption, self.detail, self.legend = Line(), Line(style="footnote"), Legend()
+        self.more = QPushButton()
+        self.more.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         words = QWidget()
         stack(words, self.caption, self.detail, stretch=self.caption)
-        self.fill(words, self.legend, stretch=words)
+        self.fill(words, self.legend, self.more, stretch=words)
         self.setFixedHeight(self.sizeHint().height() + 4)
 
-    def say(self, caption: str, detail: str) -> None:
-        for label, text in ((self.caption, caption), (self.detail, detail)):
+    def follow(self, inspection: Inspection, views: list[ImageView], advice: str) -> None:
+        hidden = [view for view in views if view.isHidden()]
+        elsewhere = ELSEWHERE if any(view.heatmap for view in hidden) else ""
+        details = filter(None, (advice, elsewhere, _attended(inspection.tag_attention)))
+        for label, text in ((self.caption, inspection.caption), (self.detail, "   ".join(details))):
             label.setText(text)
             label.setVisible(bool(text))
+        self.legend.setVisible(inspection.heatmap is not None)
+        self.more.setText(f"{len(hidden)} more image{'s' * (len(hidden) > 1)}")
+        self.more.setVisible(bool(hidden))
 
 
-def attended(attention: Mapping[str, float]) -> str:
+def _attended(attention: Mapping[str, float]) -> str:
     ranked = sorted(attention.items(), key=lambda item: -item[1])[:TAGS_NAMED]
     named = [
         f"{TAGS[tag].label} {percentage(share)}"

@@ -137,6 +137,7 @@ class ImageView(QWidget):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if event.button() == Button.LeftButton and self._manner.tool is Tool.WINDOW:
+            self.touched.emit()
             self.double_clicked.emit()
         else:
             self.mousePressEvent(event)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from radassist.drafting.draft import Correction, Draft
@@ -30,8 +30,8 @@ class Lettering:
     @classmethod
     def of(cls, study: Study, draft: Draft | None, image: int, *, prior: bool) -> Self:
         header, edges, warnings = study.images[image], stated_edges(study, image), []
-        if header.frames > 1:
-            warnings.append(f"Only the first of {header.frames} frames is shown")
+        if header.notice:
+            warnings.append(header.notice.capitalize())
         if header.for_processing:
             warnings.append("Raw detector data")
         if edges and draft and contradicts(draft, image, edges):
@@ -76,14 +76,15 @@ def paint_lettering(painter: QPainter, view: QRectF, placed: dict[Align, list[Li
         upwards = bool(corner & Align.AlignBottom)
         width = name_width if corner == Align.AlignTop | Align.AlignLeft else area.width()
         for row, (text, colour) in enumerate(lines[::-1] if upwards else lines):
-            shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(width))
+            shown = metrics.elidedText(
+                " ".join(text.splitlines()), Qt.TextElideMode.ElideRight, int(width)
+            )
             place = area.translated(0, metrics.height() * (-row if upwards else row))
-            paint_text(painter, place, corner, shown, colour)
+            paint_text(painter, painter.boundingRect(place, corner, shown), shown, colour)
 
 
-def paint_text(painter: QPainter, area: QRectF, align: Align, text: str, colour: Colour) -> None:
-    """With a shadow, to show on bone as on air."""
-    flags = align | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
-    for pen, offset in ((QColor(Qt.GlobalColor.black), 1), (QColor(colour), 0)):
-        painter.setPen(pen)
-        painter.drawText(area.translated(QPointF(offset, offset)), flags, text)
+def paint_text(painter: QPainter, place: QRectF, text: str, colour: Colour) -> None:
+    """On a dark plate, to show on bone as on air."""
+    painter.fillRect(place.adjusted(-3, 0, 3, 0), QColor(0, 0, 0, 170))
+    painter.setPen(QColor(colour))
+    painter.drawText(place, Align.AlignCenter | Qt.TextFlag.TextDontClip, text)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from radassist.ui.theme import Colour
 from radassist.ui.viewer.framing import Framing
+from radassist.ui.viewer.lettering import paint_text
 from radassist.workflow.measuring import CardiothoracicRatio, Measurement, Point
 
 HANDLE = 2.5
@@ -85,9 +86,7 @@ def _paint_label(
 ) -> None:
     if text:
         metrics = painter.fontMetrics()
-        width, height = metrics.horizontalAdvance(text) + 8, metrics.height() + 2
+        width, height = metrics.horizontalAdvance(text), metrics.height()
         left = min(max(top_middle.x() - width / 2, 0), framing.size[0] - width)
         plate = QRectF(left, min(top_middle.y(), framing.size[1] - height), width, height)
-        painter.fillRect(plate, QColor(0, 0, 0, 170))
-        painter.setPen(QColor(colour))
-        painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
+        paint_text(painter, plate, text, colour)

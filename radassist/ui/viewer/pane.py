@@ -12,7 +12,7 @@ from radassist.records.settings import Overlay
 from radassist.reporting.report import Heading
 from radassist.ui.viewer import marking
 from radassist.ui.viewer.commands import Commands
-from radassist.ui.viewer.footer import Footer, attended
+from radassist.ui.viewer.footer import Footer
 from radassist.ui.viewer.grid import ImageGrid
 from radassist.ui.viewer.image_view import ImageView
 from radassist.ui.viewer.offer import DraftOffer
@@ -51,6 +51,7 @@ class ViewerPane(QWidget):
 
         self.grid.view_added.connect(self._adopt)
         self.grid.changed.connect(self._show_state)
+        self.footer.more.clicked.connect(self.grid.show_more)
         self.prior.cite.clicked.connect(self.commands.cite.trigger)
         self.offer.button.clicked.connect(self.commands.draft.trigger)
         self.commands.bare.toggled.connect(self._show_manner)
@@ -214,19 +215,15 @@ class ViewerPane(QWidget):
         reading, manner = self._reading, self._manner
         if reading and manner.tool is Tool.BOX and marking.why_no_box(reading):
             self.take(Tool.WINDOW)
-        inspection = reading.inspection if reading else Inspection()
-        heatmap = None if reading and reading.draft_hidden else inspection.heatmap
+        inspection = reading.inspection if reading and not reading.draft_hidden else Inspection()
+        heatmap = inspection.heatmap
         for view in self.views:
             here = heatmap if heatmap and heatmap.image == view.index else None
             view.show_overlays(here, marking.box_on(reading, view.index) if reading else None)
         for view in self.views + self.grid.prior_views:
             view.show_tool()
 
-        out_of_sight = heatmap and any(v.heatmap and v.isHidden() for v in self.views)
-        elsewhere = "The heatmap is on an image that is not on the screen." if out_of_sight else ""
         hint = HINT if reading and reading.findings and not inspection.caption else ""
-        details = (self._told, manner.tool.value, elsewhere, attended(inspection.tag_attention))
-        self.footer.say(inspection.caption, "   ".join(filter(None, details)) or hint)
-        self.footer.legend.setVisible(heatmap is not None)
+        self.footer.follow(inspection, self.views, self._told or manner.tool.value or hint)
         self.offer.follow(reading, self.views)
         self.commands.follow(manner)

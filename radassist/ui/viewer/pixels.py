@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QRegion
 
@@ -12,6 +13,7 @@ from radassist.workflow.image_cache import LoadedImage
 from radassist.workflow.orientation import lay_out
 
 MOST_PIXELS_IN_MOTION = 2_400_000
+BAND = 32
 OPAQUE, GREY = 0xFF000000, 0x010101
 
 
@@ -30,10 +32,9 @@ def paint_pixels(
     part = QRectF(left * across, top * down, width * across, height * down)
 
     table = image.radiograph.table(window)
-    table = ~table if framing.correction.inverted else table
     # The painter is quickest with 32-bit pixels that it need not turn.
-    colours = table.astype(np.uint32) * GREY | OPAQUE
-    shown = colours.take(lay_out(stored, framing.correction), mode="clip")
+    turned = lay_out(stored, framing.correction)
+    shown = _look_up(~table if framing.correction.inverted else table, turned)
     picture = QImage(shown.data, shown.shape[1], shown.shape[0], QImage.Format.Format_RGB32)
 
     transform = framing.transform
@@ -42,7 +43,8 @@ def paint_pixels(
     for margin in QRegion(0, 0, *framing.size) - QRegion(covered):
         painter.fillRect(margin, Qt.GlobalColor.black)
     painter.save()
-    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    coarse = level > _level(image, framing, moving=False)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, not coarse)
     painter.setClipRect(whole)
     target = transform.mapRect(part)
     if framing.zoom == framing.aspect == step == 1:
@@ -52,6 +54,14 @@ def paint_pixels(
     else:
         painter.drawImage(target, picture)
     painter.restore()
+
+
+def _look_up(table: NDArray[np.uint8], stored: NDArray[np.uint16]) -> NDArray[np.uint32]:
+    """In bands, because numpy widens the indices first, and a band of them stays in the cache."""
+    colours, shown = table.astype(np.uint32) * GREY | OPAQUE, np.empty(stored.shape, np.uint32)
+    for top in range(0, len(stored), BAND):
+        colours.take(stored[top : top + BAND], out=shown[top : top + BAND], mode="clip")
+    return shown
 
 
 def _level(image: LoadedImage, framing: Framing, *, moving: bool) -> int:

@@ -67,9 +67,9 @@ class Scene:
 
     def words(self, lettering: Lettering) -> dict[Align, list[Line]]:
         digits = 0 if self.window.width >= 100 else 2
-        window = f"W {self.window.width:.{digits}f}  L {self.window.centre:.{digits}f}"
+        window = f"WW {self.window.width:.{digits}f}", f"WL {self.window.centre:.{digits}f}"
         zoom = "1:1" if self.framing.zoom == 1 else f"{self.framing.magnification:.0%}"
-        return lettering.placed(self.framing.correction, [zoom, window])
+        return lettering.placed(self.framing.correction, [zoom, *window])
 
     def paint_image(self, painter: QPainter, *, moving: bool) -> None:
         """At rest it is kept, so that another heatmap costs only a copy."""

@@ -5,10 +5,11 @@ import json
 import re
 import sys
 from collections.abc import Iterator
+from itertools import groupby
 
 from radassist.cli.terminal import one_line
 from radassist.drafting.draft import Draft, Status
-from radassist.language.slots import Section
+from radassist.language.slots import Section, Style
 from radassist.language.tags import TAGS, State
 from radassist.workflow.batch import UNSIGNED, Result
 
@@ -85,4 +86,10 @@ def text_lines(result: Result) -> Iterator[str]:
 
 
 def section_texts(draft: Draft, section: Section) -> list[str]:
-    return [sentence.text for sentence in draft.sentences if sentence.slot.section is section]
+    sentences = [sentence for sentence in draft.sentences if sentence.slot.section is section]
+    if draft.style is not Style.STRUCTURED or section is not Section.FINDINGS:
+        return [sentence.text for sentence in sentences]
+    return [
+        " ".join([f"{organ.capitalize()}:", *(sentence.text for sentence in group)])
+        for organ, group in groupby(sentences, key=lambda sentence: sentence.slot.organ)
+    ]

@@ -15,7 +15,7 @@ from radassist.drafting.manifest import MANIFEST
 from radassist.imaging.headers import read_header
 from radassist.imaging.sample import sample_radiograph
 from radassist.language.slots import Style
-from radassist.language.tags import TAGS
+from radassist.language.tags import TAGS, Organ
 from radassist.records.models import ModelVersions
 from tests.dicom_files import (
     STUDY_UID,
@@ -157,6 +157,13 @@ def test_the_style_reaches_the_draft(draft, tmp_path, model, style):
     (study,) = parse(draft(path, "--json", "--style", style)[1])
     expected = model.draft(read_header(path), style=style).sentences
     assert [sentence["text"] for sentence in study["sentences"]] == [s.text for s in expected]
+
+
+def test_structured_findings_are_labelled_by_organ(draft, tmp_path):
+    output = draft(write_dicom(tmp_path / "a", chest()), "--style", "structured")[1]
+    findings = output.partition("FINDINGS\n")[2].partition("\n\n")[0]
+    labels = [line.partition(":")[0].lower() for line in findings.splitlines()]
+    assert labels == [organ for organ in Organ if organ in labels] != []
 
 
 def test_the_active_model_drafts_unless_another_is_named(draft, tmp_path, model):

@@ -26,7 +26,7 @@ MESSAGE_MS = 6000
 LAPTOP_WIDTH = 1366
 WORKLIST_WIDTH = 216
 REPORT_SHARE = 0.37
-WIDEST_REPORT = 640
+WIDEST_REPORT = 560
 
 
 class MainWindow(QMainWindow):
@@ -53,6 +53,7 @@ class MainWindow(QMainWindow):
         self.clock = QTimer(self, interval=TICK_MS)
         self.clock.timeout.connect(self._tick)
         self.clock.start()
+        self.studies.chosen.connect(self.report.take_focus)
         workstation.reading_changed.connect(self._show_reading)
         workstation.reading_closed.connect(self._show_nothing)
         workstation.problems_found.connect(self.problems.say)
@@ -99,8 +100,8 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(centre)
         status = self.statusBar()
         status.setSizeGripEnabled(False)
-        status.addWidget(self.studies.count)
         status.addPermanentWidget(self.listing)
+        status.addPermanentWidget(self.studies.count)
         self.listing.hide()
 
     def _restore_layout(self) -> None:
@@ -135,8 +136,9 @@ class MainWindow(QMainWindow):
         if self._pages.currentWidget() is self.welcome:
             self.problems.say([])
             self._pages.setCurrentWidget(self._desk)
-            if not self.studies.table.hasFocus():
-                self.report.editor.setFocus()
+        # Dictation goes where the focus is.
+        if not self.studies.table.hasFocus():
+            self._focus_report()
         # Later, so that all who follow the signature still find this study open.
         move_on = partial(self._move_on, reading)
         reading.sign_finished.connect(lambda: QTimer.singleShot(0, self, move_on))
@@ -150,6 +152,13 @@ class MainWindow(QMainWindow):
                 self.read_next()
             if workstation.reading is not signed:
                 self._bounce.begin()
+                self._focus_report()
+
+    def _focus_report(self) -> None:
+        """A reader who works with the viewer's keys keeps them."""
+        focus = self.focusWidget()
+        if not (focus and self.viewer.isAncestorOf(focus)):
+            self.report.take_focus()
 
     def _agrees_to_lose_edits(self) -> bool:
         button = QMessageBox.StandardButton

@@ -79,6 +79,8 @@ def test_one_key_signs_and_opens_the_next_until_none_is_left(qtbot, start, three
     press(qtbot, window, "Ctrl+J")
     for signed, then in (("A2", "A3"), ("A3", "A1"), ("A1", "A1")):
         assert open_accession(window) == signed
+        assert window.report.editor.hasFocus()
+        press(qtbot, window, "Ctrl+L")
         sign(qtbot, window)
         qtbot.waitUntil(lambda then=then: open_accession(window) == then)
     qtbot.waitUntil(lambda: "Nothing else" in window.statusBar().currentMessage())
@@ -105,6 +107,7 @@ def test_the_keyboard_steps_searches_and_opens(qtbot, start, three):
     press(qtbot, window, "Return")
     qtbot.waitUntil(lambda: open_accession(window) == "A2", timeout=PATIENCE_MS)
     assert len(listed(qtbot, window)) == 1
+    assert window.report.editor.hasFocus()
 
     press(qtbot, window, "Ctrl+F")
     press(qtbot, window, "Esc")

@@ -31,6 +31,9 @@ LEAVING_KEYS = (Qt.Key.Key_Escape, Qt.Key.Key_Down)
 class WorklistPane(QWidget):
     """The selected row is always the open study."""
 
+    chosen = Signal()
+    """By a click or by Enter, and not by passing over it with the arrow keys."""
+
     def __init__(self, workstation: Workstation) -> None:
         super().__init__()
         self._workstation, self._worklist = workstation, workstation.worklist
@@ -48,7 +51,7 @@ class WorklistPane(QWidget):
         self.table = StudyTable(self.model)
         self.count = Label(style="footnote")
         """For the status bar."""
-        self.count.setIndent(10)
+        self.count.setContentsMargins(6, 0, 10, 0)
         self._lay_out()
 
         self.search.textChanged.connect(self._ask)
@@ -57,6 +60,8 @@ class WorklistPane(QWidget):
         self.order.currentIndexChanged.connect(self._ask)
         self.table.selectionModel().selectionChanged.connect(self._choose)
         self.table.typed.connect(self._type)
+        for signal in (self.table.clicked, self.table.activated):
+            signal.connect(self.chosen)
         self._worklist.changed.connect(self._show_matches)
         workstation.reading_changed.connect(lambda _: self._select_open_study(scroll=True))
         workstation.reading_closed.connect(self._select_open_study)
@@ -89,8 +94,8 @@ class WorklistPane(QWidget):
         """A barcode scanner presses Enter before the search has finished."""
         self._open_first_match = self._worklist.searching
         if not self._worklist.searching and len(self._worklist):
-            self.table.setFocus()
             self._read(self.model.index(0))
+            self.chosen.emit()
 
     def _show_matches(self) -> None:
         worklist = self._worklist

@@ -42,7 +42,7 @@ class Phrasebook:
 
     @classmethod
     def read(cls, folder: Path) -> Self:
-        """From a drafter's folder. A model that no site has tuned has an empty one."""
+        """From a model's folder. A model that no site has tuned has an empty one."""
         path = folder / PHRASEBOOK
         if not path.exists():
             return cls()

@@ -24,6 +24,17 @@ MISUSED = re.compile(
 CLAUSE_BREAK = re.compile(r";| with |,? and there |,(?!.*(?:,| or | nor | and ))")
 NEGATION = re.compile(r"\b(?:no|not|without|free|negative|neither|none|nil|absent)\b")
 NAMED_PART = re.compile(r"(?:bony|bone|osseous|skeletal|mediastinal|hilar|air ?space) $")
+_STUDY = r"(?:chest|(?:chest )?(?:study|exam|examination|radiographs?|x ray|film))"
+_FINE = r"(?:normal|unremarkable|negative|within normal limits)"
+NORMAL_STUDY = re.compile(
+    rf"{_FINE} {_STUDY}(?: of the chest)?|(?:the |this )?{_STUDY}(?: is)? {_FINE}"
+    r"|(?:nothing acute|(?:there (?:is|are) )?no (?:evidence of )?"
+    r"(?:(?:acute|active|significant) )?"
+    r"(?:(?:cardiopulmonary|cardiorespiratory|intrathoracic|thoracic|chest) )?"
+    r"(?:abnormality|abnormalities|disease|process|findings?|pathology))"
+    r"(?: (?:is |are )?(?:seen|identified|detected|demonstrated))?(?: (?:in|of) the chest)?"
+)
+"""Only in an impression do these speak for the whole study, so the labeller cannot tell."""
 
 
 class Unfit(Exception):
@@ -51,6 +62,8 @@ def vet(text: str, section: Section) -> Slot | Normal:
         raise Unfit("is uncertain")
     if reading.asserted:
         return _statement(words, reading, section)
+    if section is Section.IMPRESSION and NORMAL_STUDY.fullmatch(words):
+        return _summary(words, frozenset(ACUTE_TAGS))
     if unknown := [word for word in WORD.findall(words) if word not in known.IN_NORMALS]:
         raise Unfit(f"says '{unknown[0]}', which is not known to be safe in a draft")
     clauses = CLAUSE_BREAK.split(words)

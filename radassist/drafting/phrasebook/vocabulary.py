@@ -60,7 +60,7 @@ SYNONYMS = {
 
 NORMAL = _words(
     "normal normally unremarkable wnl clear intact sharp midline central nonenlarged satisfactory"
-    " preserved maintained"
+    " preserved maintained appropriate average ordinary"
 )
 DENIED = _words(
     "acute active focal suspicious enlarged enlargement widened widening shift deviation blunting"
@@ -82,7 +82,7 @@ OF_NORMALS = _words(
     " fields field spaces space surfaces angles angle sulci recesses air collection collections"
     " pattern distribution hemithorax hemithoraces apex apices base bases from imaged included"
     " regional thoracic thorax chest cage age patient patient's habitus suggest indicate"
-    " cardiopulmonary cardiorespiratory intrathoracic"
+    " cardiopulmonary cardiorespiratory intrathoracic projection technique"
 )
 
 SUBJECTS = {

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from radassist.drafting.manifest import read_manifest, write_manifest
+from radassist.drafting.manifest import write_manifest
 from radassist.drafting.model import Model
 from radassist.drafting.phrasebook.book import Phrasebook
 from radassist.records.models import copy_model
@@ -22,8 +22,8 @@ def start_folder(model: Model, folder: Path) -> None:
 
 
 def phrasebook_of(model: Model) -> Phrasebook:
-    return model.drafter.phrasebook
+    return model.phrasebook
 
 
 def write_phrasebook(phrasebook: Phrasebook, folder: Path) -> None:
-    phrasebook.write(folder / "drafters" / read_manifest(folder).drafter)
+    phrasebook.write(folder)

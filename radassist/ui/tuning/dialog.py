@@ -54,7 +54,7 @@ class TuningDialog(QDialog):
         column.addLayout(_row(self.start, self.cancel, self.adopt, self.step, None))
         column.addWidget(self.bar)
         column.addWidget(self.outcome, 2)
-        column.addWidget(Label("Versions", style="heading"))
+        column.addWidget(Label("VERSIONS", style="group"))
         column.addWidget(self.versions, 1)
         column.addLayout(_row(self.activate, self.roll_back, None, _button("Close", self.close)))
 

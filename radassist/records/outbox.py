@@ -164,6 +164,6 @@ class Outbox:
     def _entries(self, condition: str, *parameters: object) -> list[Entry]:
         rows = self.database.query(f"{_ENTRIES} WHERE {condition}", *parameters)
         return [
-            Entry(id_, json.decode(study, type=Study), *what, Delivery(state), tries, problem)
-            for id_, study, *what, state, tries, problem in rows
+            Entry(id_, json.decode(study, type=Study), n, kind, by, to, as_, Delivery(state), *rest)
+            for id_, study, n, kind, by, to, as_, state, *rest in rows
         ]

@@ -1,4 +1,7 @@
-"""A real Orthanc with its own folder and ports. It answers loopback only."""
+"""A real Orthanc with its own folder and ports.
+
+It has no setting for the address to bind, so it is told to refuse every caller but loopback.
+"""
 
 import json
 import subprocess

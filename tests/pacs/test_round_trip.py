@@ -1,6 +1,9 @@
 """Studies from a real Orthanc and reports back to it, by every protocol."""
 
 import io
+import subprocess
+import sys
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -14,11 +17,12 @@ from radassist.exchange.document import document_of
 from radassist.exchange.formats.sr import structured_report
 from radassist.exchange.network.queries import Search
 from radassist.imaging.radiograph import load_radiograph
+from radassist.imaging.study import Patient
 from radassist.records.outbox import Outbox
 from radassist.workflow.pacs.sending import send_due
 from tests.checkers import dciodvfy_errors, pdf_text, run_checker
 from tests.dicom_files import pattern
-from tests.pacs.site import image, just_now, listed, set_up, sign
+from tests.pacs.site import image, just_now, listed, set_up, sign, wait_until
 from tests.signed_reports import ADDENDUM, RETRACTION, SCRIPTS, SIGNS, final
 
 every_protocol = pytest.mark.parametrize("protocol", ["web", "get", "move"])
@@ -190,6 +194,30 @@ def test_an_ambiguous_accession_number_retrieves_nothing(orthanc, records):
         hospital.retrieve_accession("A1")
     assert main(["pacs", "retrieve", "A1"]) == 1
     assert listed(records) == {}
+
+
+def test_images_that_name_another_patient_than_the_search_did_are_not_opened(orthanc, records):
+    orthanc.put(image())
+    hospital = set_up(records, **orthanc.tables("web"))
+    (found,) = hospital.search(hospital.pacs(), Search(accession="A1")).studies
+    with pytest.raises(RadAssistError, match="name another patient ID"):
+        hospital.retrieve(hospital.pacs(), replace(found, patient=Patient(id="MERGED")))
+
+
+def test_listen_receives_and_sends_without_a_window(orthanc, records):
+    set_up(records, **orthanc.tables("move", send=["dicom-pdf"]))
+    command = "from radassist.cli.main import main; main(['pacs', 'listen'])"
+    with subprocess.Popen([sys.executable, "-c", command]) as listener:
+        try:
+            wait_until(orthanc.reaches_receiver)
+            orthanc.put(image(), image("OLD", StudyDate="20250101"))
+            # The other process receives these, and must know which is the prior.
+            assert main(["pacs", "retrieve", "A1"]) == 0
+            assert (listed(records), len(records.by_accession("OLD").images)) == ({"A1": 1}, 1)
+            sign(records)
+            wait_until(lambda: orthanc.files("DOC"))
+        finally:
+            listener.kill()
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,8 @@ def choose(window, words):
 
 
 def notes(window):
-    return window.findChild(PacsMenu).notes.label.text()
+    label = window.findChild(PacsMenu).notes.label
+    return label.text() if label.isVisible() else ""
 
 
 @pytest.mark.parametrize("protocol", ["web", "get"])
@@ -44,7 +45,7 @@ def test_search_retrieve_draft_sign_and_send_across_an_outage_and_a_restart(
     qtbot, until, launch, orthanc, records, protocol, tmp_path
 ):
     orthanc.put(image(pixels=chest()), image("OLD", StudyDate="20250101"))
-    set_up(records, **orthanc.tables(protocol))
+    set_up(records, **orthanc.tables(protocol, send=["sr", "dicom-pdf"]))
     window = launch()
     window.workstation.services.update_settings(critical_results=())
     search = choose(window, "Search")
@@ -62,13 +63,14 @@ def test_search_retrieve_draft_sign_and_send_across_an_outage_and_a_restart(
     orthanc.stop()
     type_at_end(qtbot, window, " Seen with <b>care</b>.")
     reading.sign(despite=reading.open_items)
-    until(lambda: window.findChild(PacsMenu).unsent.text().endswith("1 with a problem"))
+    until(lambda: window.findChild(PacsMenu).unsent.text().endswith("2 with a problem"))
     window.close()
 
     orthanc.start()
     outbox = choose(launch(), "Outbox")
     outbox.retry.click()
-    until(lambda: outbox.table.topLevelItem(0).text(4) == "Sent")
+    until(lambda: [outbox.table.topLevelItem(n).text(4) for n in (0, 1)] == ["Sent", "Sent"])
+    assert len(orthanc.files("DOC")) == 1
     (sr,) = orthanc.files("SR")
     assert "Seen with <b>care</b>." in run_checker(["dsrdump", "+Pl"], sr, tmp_path).stdout
 

@@ -86,7 +86,7 @@ class DimseArchive:
             contexts = [build_context(GET, PLAIN)] + [
                 build_context(sop_class, syntaxes)
                 for sop_class in IMAGE_CLASSES
-                for syntaxes in (PLAIN, *COMPRESSED)
+                for syntaxes in (PLAIN, *([syntax] for syntax in COMPRESSED))
             ]
             roles = [build_role(sop_class, scp_role=True) for sop_class in IMAGE_CLASSES]
             with self._associate(contexts, "C-GET", roles) as association:

@@ -4,7 +4,7 @@ import io
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from http import HTTPStatus
-from typing import Any
+from typing import Any, cast
 
 import requests
 from dicomweb_client.web import DICOMwebClient
@@ -94,7 +94,7 @@ class WebArchive:
         except requests.TooManyRedirects as error:
             raise Refused(f"{name} redirects elsewhere. Set up its final URL.") from error
         except requests.HTTPError as error:
-            code = error.response.status_code
+            code = cast(requests.Response, error.response).status_code
             if code in LOG_IN_AGAIN:
                 raise Unavailable(f"{name} refused the login (HTTP {code}).") from error
             failure = Unavailable if code >= 500 or code in BUSY else Refused

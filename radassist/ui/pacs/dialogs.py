@@ -50,7 +50,8 @@ class TableDialog(Dialog, Generic[Row]):
         super().__init__(parent, title)
         self.resize(980, 460)
         self.rows: Sequence[Row] = ()
-        self.table = QTreeWidget(rootIsDecorated=False, uniformRowHeights=True)
+        self.table = QTreeWidget()
+        self.table.setRootIsDecorated(False)
         self.table.setAccessibleName(title)
         self.table.setHeaderLabels([column.upper() for column in columns])
 

@@ -52,7 +52,8 @@ class Form(QWidget):
         super().__init__()
         self.kind, self.title = kind, title
         self.fields: dict[str, QWidget] = {}
-        self.password = QLineEdit(self, echoMode=QLineEdit.EchoMode.Password, visible=False)
+        self.password = QLineEdit(self, echoMode=QLineEdit.EchoMode.Password)
+        self.password.hide()
         layout = QFormLayout(self)
         defaults = {f.name: None if f.required else f.default for f in msgspec.structs.fields(kind)}
         for name in filter(defaults.__contains__, ORDER):
@@ -87,7 +88,9 @@ def _field(name: str, value: Any) -> tuple[str, QWidget]:
         choice.setCurrentIndex(list(options.values()).index(value))
         return label, choice
     if name == "tls":
-        return "Use TLS", QCheckBox(checked=value)
+        box = QCheckBox()
+        box.setChecked(value)
+        return "Use TLS", box
     if name == "callers":
         value = ", ".join(f"{caller.ae_title}@{caller.host}" for caller in value or ())
     label, hint = TEXTS[name]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QPushButton, QToolBar
+from PySide6.QtWidgets import QMainWindow, QMenu, QPushButton, QVBoxLayout
 
 from radassist.errors import RadAssistError
 from radassist.exchange.network.configuration import load_network
@@ -40,10 +40,10 @@ class PacsMenu(QObject):
         self._add(menu, "Se&ttings…", lambda: self._show(SettingsDialog))
 
         self.notes = Notice()
-        self._notes_bar = QToolBar(window, movable=False, objectName="pacs-notes")
-        self._notes_bar.toggleViewAction().setVisible(False)
-        self._notes_bar.addWidget(self.notes)
-        window.addToolBar(self._notes_bar)
+        centre = window.centralWidget()
+        column = centre and centre.layout()
+        assert isinstance(column, QVBoxLayout)
+        column.insertWidget(0, self.notes)
         link.notes_changed.connect(self._show_notes)
         self._show_notes()
 
@@ -63,7 +63,7 @@ class PacsMenu(QObject):
         return menu.addAction(text, triggered)
 
     def _counter(self, dialog: type[OutboxDialog | HeldDialog]) -> QPushButton:
-        button = QPushButton(flat=True, visible=False)
+        button = QPushButton(flat=True)
         button.clicked.connect(lambda: self._show(dialog))
         self._window.statusBar().addPermanentWidget(button)
         return button
@@ -80,7 +80,6 @@ class PacsMenu(QObject):
 
     def _show_notes(self) -> None:
         self.notes.say(list(self.link.notes.values()))
-        self._notes_bar.setVisible(bool(self.link.notes))
 
     def _count(self) -> None:
         with self._workstation.reporting_problems():

@@ -27,16 +27,13 @@ class SearchDialog(TableDialog[Study]):
             raise RadAssistError("No PACS is set up. Add one under PACS > Settings.")
         super().__init__(parent, "Search the PACS", COLUMNS)
         self._link, self._searched = link, ""
-        self.server, self.period = (
-            QComboBox(accessibleName="PACS"),
-            QComboBox(accessibleName="Date"),
-        )
+        self.server, self.period = QComboBox(), QComboBox()
+        self.server.setAccessibleName("PACS")
+        self.period.setAccessibleName("Date")
         self.server.addItems([server.name for server in archives])
         self.period.addItems(list(DAYS_BACK))
-        self.name, self.patient_id, self.accession = (
-            QLineEdit(placeholderText=label, accessibleName=label)
-            for label in ("Name: family, given", "Patient ID", "Accession number")
-        )
+        labels = "Name: family, given", "Patient ID", "Accession"
+        self.name, self.patient_id, self.accession = map(_field, labels)
         self.search = self.action("&Search", self._search)
         self.search.setDefault(True)
         self.retrieve = self.action("&Retrieve", self._retrieve)
@@ -110,6 +107,12 @@ class SearchDialog(TableDialog[Study]):
     def _set_busy(self, busy: bool) -> None:
         self.search.setEnabled(not busy)
         self.retrieve.setEnabled(not busy and bool(self.selected))
+
+
+def _field(label: str) -> QLineEdit:
+    field = QLineEdit(placeholderText=label)
+    field.setAccessibleName(label)
+    return field
 
 
 def _cells(study: Study) -> tuple[str, ...]:

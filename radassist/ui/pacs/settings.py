@@ -1,5 +1,7 @@
 """Setting up the servers, and testing one before it is saved."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QListWidget, QMenu, QPushButton, QSplitter, QStackedWidget, QWidget
 
 from radassist.exchange.network.configuration import (
@@ -37,11 +39,12 @@ class SettingsDialog(Dialog):
         super().__init__(parent, "PACS settings")
         self._link = link
         self.forms: list[Form] = []
-        self.list, self._pages = QListWidget(accessibleName="Servers"), QStackedWidget()
+        self.list, self._pages = QListWidget(), QStackedWidget()
+        self.list.setAccessibleName("Servers")
         self.add = QPushButton("&Add", autoDefault=False)
         self.add.setMenu(kinds := QMenu(self))
         for kind, title in TITLES.items():
-            kinds.addAction(title, lambda kind=kind: self.add_page(kind))
+            kinds.addAction(title, partial(self.add_page, kind, None))
         self.remove = self.action("&Remove", self._remove)
         self.test = self.action("&Test", self._test)
         self.save = self.action("&Save", self._save)

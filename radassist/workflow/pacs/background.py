@@ -9,12 +9,13 @@ from radassist.exchange.network.configuration import load_network
 from radassist.exchange.network.servers import Network
 from radassist.records.outbox import Outbox
 from radassist.records.store import Records
-from radassist.workflow.jobs import explain
+from radassist.workflow.diagnostics import explain
 
 TICK_SECONDS = 1.0
 QUIET_SECONDS = 600
 """How long the same problem is not told again."""
 STOP_SECONDS = 2
+REST_PER_WORK, LONGEST_REST = 20, 15
 
 
 def load_and_route(records: Records) -> Network:
@@ -68,8 +69,12 @@ class Background:
             inbox = Inbox(self._records, network.cache_gb)
             folder = WatchedFolder(Path(network.watch_folder), inbox)
             for _ in self._ticks(network):
+                started = time.thread_time()
                 for problem in folder.look(self._stopped.is_set):
                     self._tell(problem)
+                # A folder of years of files must not keep the window from running Python.
+                work = time.thread_time() - started
+                self._stopped.wait(min(work * REST_PER_WORK, LONGEST_REST))
 
     def _send(self, network: Network) -> None:
         if Outbox(self._records.database).next_due():

@@ -13,7 +13,7 @@ from radassist.exchange.network.mllp import send_message
 from radassist.exchange.network.servers import Hl7Server, Network
 from radassist.records.outbox import KEY_IMAGES, Entry, Outbox
 from radassist.records.store import Records
-from radassist.workflow.jobs import explain
+from radassist.workflow.diagnostics import explain
 
 if TYPE_CHECKING:
     from pydicom import Dataset

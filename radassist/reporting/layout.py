@@ -166,7 +166,9 @@ def _lines(
         own = [passage for passage in passages if start <= passage.start < end]
         starts = [*(passage.start for passage in own), end]
         pieces = [
-            _Piece(p.text, report.text[p.end : stop], p.source and p.source.slot, p in stale)
+            _Piece(
+                p.text, report.text[p.end : stop], p.source.slot if p.source else None, p in stale
+            )
             for p, stop in zip(own, starts[1:], strict=True)
         ]
         yield _Line(heading, report.text[start : starts[0]], pieces)

@@ -10,7 +10,7 @@ from radassist.language.slots import Role, Section, Slot, Style, Topic
 from radassist.language.wording import plain_sentence
 from radassist.reporting.layout import Layout, same_subject
 from radassist.reporting.passages import Passage, match_passages
-from radassist.reporting.report import Report
+from radassist.reporting.report import Heading, Report
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def follow_findings(
 
     slots = {p: p.untouched.slot for p in passages if p.untouched}
     stale = [p for p, slot in slots.items() if affected(slot) and slot not in after]
-    fresh = []
+    fresh: list[Sentence | None] = []
     for sentence in new.sentences:
         slot = sentence.slot
         if slot in slots.values():
@@ -81,7 +81,7 @@ def restyle(report: Report, written: Sequence[Sentence], old: Draft, new: Draft)
     """Lay the untouched findings out again. What is stated or asked keeps its words."""
     passages, before = match_passages(report, written), _plan(old)
     theirs = [passage for passage in passages if not passage.untouched]
-    ours = {p: p.untouched for p in passages if p.untouched and p.heading == Section.FINDINGS}
+    ours = {p: p.untouched for p in passages if p.untouched and p.heading is Heading.FINDINGS}
     standing = [sentence.slot for sentence in ours.values()]
     fresh: list[Sentence | None] = []
     for sentence in (s for s in new.sentences if s.slot.section is Section.FINDINGS):
@@ -137,7 +137,7 @@ def _tags(passages: Sequence[Passage], role: Role) -> set[str]:
 def _unsaid(sentence: Sentence, theirs: Sequence[Passage]) -> Sentence | None:
     """As much of it as the reader has not already said in that section."""
     slot = sentence.slot
-    own = [passage for passage in theirs if passage.heading == slot.section]
+    own = [passage for passage in theirs if passage.heading is Heading(slot.section)]
     if slot.topic is Topic.SUMMARY:
         return None if own else sentence
     said = _tags(own, Role.DENY if slot.role is Role.DENY else Role.ASSERT)

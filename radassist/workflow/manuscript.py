@@ -13,6 +13,9 @@ from radassist.workflow.events import Event
 
 
 class Manuscript:
+    work: Work
+    passages: tuple[Passage, ...]
+
     def __init__(self, work: Work, *, begun: bool) -> None:
         self.changed = Event[()]()
         self.start_over(work, begun=begun)

@@ -26,8 +26,10 @@ class CallForm(QWidget):
         super().__init__()
         self.result = result
         self.outcomes = {outcome: QRadioButton(f"&{outcome.capitalize()}") for outcome in outcomes}
-        self.person = QLineEdit(placeholderText="Who was told", accessibleName="Who was told")
-        self.time = QDateTimeEdit(QDateTime.currentDateTime(), accessibleName="When")
+        self.person = QLineEdit(placeholderText="Who was told")
+        self.person.setAccessibleName("Who was told")
+        self.time = QDateTimeEdit(QDateTime.currentDateTime())
+        self.time.setAccessibleName("When")
         self.time.setLocale(QLocale.c())
         self.time.setDisplayFormat("d MMM yyyy  HH:mm")
         self.time.setButtonSymbols(QDateTimeEdit.ButtonSymbols.NoButtons)

@@ -12,7 +12,7 @@ from radassist.drafting.draft import Status
 from radassist.language.slots import Style
 from radassist.ui.report.choice import Choice
 from radassist.ui.report.follower import Follower
-from radassist.ui.report.keys import KeyPriority
+from radassist.ui.report.keys import GO_TO_REPORT, KeyPriority
 from radassist.ui.report.questions import NO_KEY, YES_KEY
 from radassist.ui.widgets import Bar
 from radassist.workflow.reading import Reading
@@ -28,7 +28,7 @@ class Commands(Bar, Follower):
         super().__init__("tools")
         self._pane = pane
         add, editor = self._add, pane.editor
-        add("&Go to the report", ["Ctrl+E"], lambda _: pane.take_focus())
+        add("&Go to the report", [GO_TO_REPORT], lambda _: pane.take_focus())
         self._findings = add("Go to the &findings", ["Ctrl+G"], lambda _: pane.go_to_findings())
         tab = add("Next &question or field\tTab", [], lambda _: pane.go_to_next_stop())
         self._answers = [

@@ -1,6 +1,6 @@
 """The report's five sections in one text editor, with one undo history."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import (
     QFocusEvent,
     QInputMethodEvent,
@@ -26,6 +26,8 @@ READABLE = (
 
 
 class ReportEditor(QTextEdit, Follower):
+    focused = Signal()
+
     def __init__(self) -> None:
         super().__init__(acceptRichText=False, tabChangesFocus=True, readOnly=True)
         self.setAccessibleName("Report")
@@ -45,7 +47,7 @@ class ReportEditor(QTextEdit, Follower):
     def begin(self, reading: Reading) -> None:
         reading.writing.moved.connect(self.go_to)
         reading.writing.field_opened.connect(self.setFocus)
-        reading.inspection_changed.connect(lambda: self.hasFocus() or self._mark())
+        reading.inspection_changed.connect(lambda: None if self.hasFocus() else self._mark())
         reading.completion.offered.connect(self._offer)
         self._load(reading)
 
@@ -97,6 +99,7 @@ class ReportEditor(QTextEdit, Follower):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
+        self.focused.emit()
         self._mark()
         if event.reason() is not Qt.FocusReason.ActiveWindowFocusReason:
             self._inspect()

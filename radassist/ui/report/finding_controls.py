@@ -18,8 +18,6 @@ SEVERITIES = (None, *Severity)
 
 
 class FindingControls(Bar):
-    """It keeps its room while no finding is chosen, so that the list above does not jump."""
-
     def __init__(self, table: QWidget) -> None:
         super().__init__("controls")
         self._table = table
@@ -29,7 +27,8 @@ class FindingControls(Bar):
         self.state.setPlaceholderText("Not set")
         self.side = Choice("Side", ["No side", *(side.capitalize() for side in Side)])
         self.severity = Choice("Size or severity", ["No grade", *Severity])
-        self.remove_box = QPushButton("▣ ✕", accessibleName="Remove the box")
+        self.remove_box = QPushButton("▣ ✕")
+        self.remove_box.setAccessibleName("Remove the box")
         self.remove_box.setToolTip("Remove the box")
         self.state.activated.connect(lambda index: self._set_state(present=index == 0))
         self.side.activated.connect(lambda index: self._set_side(SIDES[index]))
@@ -51,9 +50,9 @@ class FindingControls(Bar):
     def show_finding(self, reading: Reading, tag: str | None) -> None:
         finding = next((f for f in reading.reported if f.tag == tag), None)
         self._chosen = (reading, finding.tag) if finding else None
-        self.setVisible(not reading.signed)
+        self.setVisible(finding is not None and not reading.signed)
         self.setEnabled(finding is not None and not reading.signed)
-        self.name.setText(TAGS[finding.tag].label if finding else "Choose a finding")
+        self.name.setText(TAGS[finding.tag].label if finding else "")
         self.remove_box.setVisible(tag in reading.boxes)
         stated = finding if tag in reading.manuscript.stated else None
         absent = finding is not None and finding.state is State.ABSENT

@@ -33,7 +33,8 @@ class FindingsPanel(QWidget, Follower):
         self._listed: tuple[Finding, ...] = ()
         self.rows: dict[str, QTreeWidgetItem] = {}
         self.unchecked = Label(style="footnote", wrap=True)
-        self.unchecked.setContentsMargins(12, 4, 12, 4)
+        """For the pane to place, since it stays when the list is folded away."""
+        self.unchecked.setContentsMargins(12, 2, 12, 3)
         self.table = QTreeWidget()
         self.table.setRootIsDecorated(False)
         self.table.setAccessibleName("Findings")
@@ -42,12 +43,13 @@ class FindingsPanel(QWidget, Follower):
         header = self.table.header()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
-        for column, width in {STATE: 98, PROBABILITY: 72, ATTENTION: 80}.items():
+        header.setSectionResizeMode(STATE, QHeaderView.ResizeMode.ResizeToContents)
+        for column, width in {PROBABILITY: 66, ATTENTION: 76}.items():
             header.resizeSection(column, width)
         self.controls = FindingControls(self.table)
         self.table.itemSelectionChanged.connect(self._inspect)
         self.table.itemChanged.connect(self._toggle)
-        stack(self, self.table, self.controls, self.unchecked, stretch=self.table)
+        stack(self, self.table, self.controls, stretch=self.table)
 
     def take_focus(self) -> None:
         self.table.setFocus()

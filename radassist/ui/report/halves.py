@@ -1,14 +1,18 @@
-"""Sharing the pane's height between the report and what lies below it."""
+"""Sharing the pane's height between the report and the findings below it."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTextEdit, QVBoxLayout, QWidget
 
 LOWER_SHARE = 0.42
-LOWEST = 150
+LOWEST = 120
 
 
 class Halves(QWidget):
     """The report comes first: an impression that must be scrolled to may be signed unread."""
+
+    crowded = Signal(bool)
+    """Whether the report leaves too little room for the lower half."""
 
     def __init__(self, editor: QTextEdit, upper: QWidget, lower: QWidget) -> None:
         super().__init__()
@@ -26,8 +30,12 @@ class Halves(QWidget):
             layout.activate()
         beside = self._upper.height() - self._editor.height()
         spare = self.height() - beside - self._editor.document().size().height()
-        if not self._lower.underMouse():
-            self._lower.setMaximumHeight(int(max(LOWEST, min(spare, self.height() * LOWER_SHARE))))
+        most = self.height() * LOWER_SHARE
+        # With no room to spare it is open only because the reader asked, so it is open wide.
+        held = self._lower.isVisible() and self._lower.underMouse()
+        if not held:
+            self._lower.setMaximumHeight(int(min(spare, most) if spare >= LOWEST else most))
+        self.crowded.emit(spare < LOWEST and not held)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -1,14 +1,14 @@
 """Keys that work wherever the focus is."""
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QWidget
 
-LINE_EDITING_KEYS = [QKeySequence(f"Ctrl+{letter}") for letter in "ED"]
+GO_TO_REPORT = "Ctrl+E"
 
 
 class KeyPriority(QObject):
-    """On X11 a text field claims these for moving and deleting, ahead of the window's menus."""
+    """Keeps the window's commands from the text field that has the focus."""
 
     def __init__(self, pane: QWidget) -> None:
         super().__init__(pane)
@@ -17,9 +17,14 @@ class KeyPriority(QObject):
             application.focusChanged.connect(self._follow)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() is QEvent.Type.ShortcutOverride:
-            return QKeySequence(event.keyCombination()) in LINE_EDITING_KEYS
-        return False
+        if not isinstance(event, QKeyEvent):
+            return False
+        if event.type() is QEvent.Type.ShortcutOverride:
+            # On X11 a field claims it, to go to the end of the line.
+            return QKeySequence(event.keyCombination()) == QKeySequence(GO_TO_REPORT)
+        # With no question left to answer, Alt+N would type "n". A Mac's Option types other signs.
+        letter = event.text().isascii() and event.text().isalnum()
+        return letter and event.modifiers() == Qt.KeyboardModifier.AltModifier
 
     def _follow(self, old: QWidget | None, new: QWidget | None) -> None:
         if old:

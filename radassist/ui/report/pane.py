@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from radassist.drafting.draft import Status
 from radassist.ui.report.aftermath import Aftermath
@@ -19,7 +20,7 @@ from radassist.ui.report.questions import QuestionBar
 from radassist.ui.report.retraction import RetractionDialog
 from radassist.ui.report.review import Review
 from radassist.ui.report.signing import SigningBar
-from radassist.ui.widgets import Label, Notice, stack
+from radassist.ui.widgets import Bar, Label, Notice, stack
 from radassist.workflow.reading import Reading
 from radassist.workflow.services import Services
 
@@ -36,6 +37,9 @@ class ReportPane(QWidget, Follower):
         self.review, self.signing = Review(), SigningBar()
         self.commands = Commands(self)
         self.macros = QMenu(self)
+        self.unfold = QPushButton("Findings  Ctrl+G")
+        self.unfold.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.unfold.clicked.connect(self.go_to_findings)
         self._parts: tuple[Follower, ...] = (
             *(self.editor, self.questions, self.aftermath, self.findings, self.changes),
             *(self.review, self.signing, self.commands),
@@ -44,7 +48,8 @@ class ReportPane(QWidget, Follower):
         self.signing.button.clicked.connect(lambda: self.sign())
         self.review.chosen.connect(self._put_right)
         self.review.confirm.clicked.connect(lambda: self.sign(anyway=True))
-        services.settings_changed.connect(lambda: self.reading and self.reading.follow_settings())
+        self.editor.focused.connect(self._halves.share)
+        services.settings_changed.connect(self._follow_settings)
 
     def begin(self, reading: Reading) -> None:
         self._leave()
@@ -63,8 +68,6 @@ class ReportPane(QWidget, Follower):
         if comparing == self.changes.isHidden():
             self.changes.setVisible(comparing)
             self.changes.refresh(reading)
-        self.findings.setVisible(bool(reading.findings) and not comparing)
-        self._lower.setVisible(comparing or (bool(reading.findings) and not self.review.is_open))
         self._halves.share()
 
     def take_focus(self) -> None:
@@ -73,9 +76,11 @@ class ReportPane(QWidget, Follower):
 
     def go_to_findings(self) -> None:
         self.commands.changes.setChecked(False)
-        self.review.put_away()
         self.arrange()
+        self._lower.show()
+        self.findings.show()
         self.findings.take_focus()
+        self.arrange()
 
     def go_to_next_stop(self) -> None:
         self.editor.setFocus()
@@ -103,7 +108,7 @@ class ReportPane(QWidget, Follower):
     def sign(self, *, anyway: bool = False) -> None:
         # Words that an input method is still composing are part of what the reader sees.
         QGuiApplication.inputMethod().commit()
-        within = self.isAncestorOf(self.window().focusWidget())
+        within = self.isAncestorOf(self.window().focusWidget() or self.window())
         if self.review.sign(anyway=anyway) and within:
             self.editor.setFocus()
         self.arrange()
@@ -119,18 +124,37 @@ class ReportPane(QWidget, Follower):
         if self.editor.hasFocus():
             QGuiApplication.inputMethod().reset()
 
+    def _follow_settings(self) -> None:
+        if self.reading:
+            self.reading.follow_settings()
+
     def _put_right(self, start: int, end: int) -> None:
         self.editor.setFocus()
         self.editor.go_to(start, end)
 
+    def _fold(self, crowded: bool) -> None:
+        """A long report folds the findings away, unless the reader is working in them."""
+        comparing = not self.changes.isHidden()
+        listed = bool(self.reading and self.reading.findings) and not comparing
+        in_use = self.findings.isAncestorOf(self.window().focusWidget() or self)
+        shown = listed and (in_use or not (crowded or self.review.is_open))
+        self.findings.setVisible(shown)
+        self._lower.setVisible(shown or comparing)
+        self.unfold.setVisible(listed and not shown)
+
     def _lay_out(self) -> None:
-        key = Label("     ".join(f"{m.sign} {m.meaning}" for m in MARKS.values()), style="footnote")
-        key.setContentsMargins(12, 3, 12, 3)
+        key = Label("    ".join(f"{m.sign} {m.meaning}" for m in MARKS.values()), style="footnote")
+        legend = Bar("legend")
+        legend.fill(key, self.unfold, stretch=key)
+        if row := legend.layout():
+            row.setContentsMargins(12, 1, 12, 1)
         upper, self._lower = QWidget(), QWidget()
-        stack(upper, self.editor, self.questions, key, self.aftermath, stretch=self.editor)
+        stack(upper, self.editor, self.questions, legend, self.aftermath, stretch=self.editor)
         stack(self._lower, self.findings, self.changes, stretch=self.findings)
-        halves = self._halves = Halves(self.editor, upper, self._lower)
-        stack(self, self.commands, self.notice, halves, self.review, self.signing, stretch=halves)
+        self._halves = Halves(self.editor, upper, self._lower)
+        self._halves.crowded.connect(self._fold)
+        below = (self.findings.unchecked, self.review, self.signing)
+        stack(self, self.commands, self.notice, self._halves, *below, stretch=self._halves)
 
 
 def _notices(reading: Reading) -> Iterator[str]:

@@ -23,7 +23,7 @@ class QuestionBar(Bar, Follower):
         self.yes.clicked.connect(lambda: self.answer(present=True))
         self.no.clicked.connect(lambda: self.answer(present=False))
         self.fill(self.label, self.yes, self.no, stretch=self.label)
-        editor.cursorPositionChanged.connect(lambda: self.reading and self.refresh(self.reading))
+        editor.cursorPositionChanged.connect(self._follow_cursor)
         self.hide()
 
     def refresh(self, reading: Reading) -> None:
@@ -42,3 +42,7 @@ class QuestionBar(Bar, Follower):
         if self.reading and (question := self._question):
             self._editor.setFocus()
             self.reading.writing.answer(question, present=present)
+
+    def _follow_cursor(self) -> None:
+        if self.reading:
+            self.refresh(self.reading)

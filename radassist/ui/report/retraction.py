@@ -16,7 +16,8 @@ class RetractionDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._reading = reading
         study = reading.study
-        self.reason = QLineEdit(placeholderText="Reason", accessibleName="Reason")
+        self.reason = QLineEdit(placeholderText="Reason")
+        self.reason.setAccessibleName("Reason")
         self.problem = Notice()
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         buttons.addButton("Retract", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)

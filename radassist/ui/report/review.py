@@ -36,7 +36,9 @@ class Review(QFrame, Follower):
         self.is_open = False
         self.problem = Label(wrap=True)
         self._title = Label("BEFORE YOU SIGN", style="heading")
-        self.list = QListWidget(wordWrap=True, accessibleName="Open before signing")
+        self.list = QListWidget()
+        self.list.setWordWrap(True)
+        self.list.setAccessibleName("Open before signing")
         self.list.setObjectName("open")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.itemClicked.connect(self._go_to)
@@ -79,11 +81,6 @@ class Review(QFrame, Follower):
         self._focus_first_call()
         return False
 
-    def put_away(self) -> None:
-        if self.reading:
-            self.is_open = False
-            self.refresh(self.reading)
-
     def begin(self, reading: Reading) -> None:
         self.is_open = False
         for form in self.forms.values():
@@ -113,7 +110,10 @@ class Review(QFrame, Follower):
         self.list.clear()
         self.list.addItems([f"•  {line}" for line in self.lines])
         self.list.setVisible(bool(items))
-        metrics, width = self.list.fontMetrics(), max(self.parentWidget().width() - 50, 100)
+        metrics, width = (
+            self.list.fontMetrics(),
+            max((self.parentWidget() or self).width() - 50, 100),
+        )
         rows = sum(metrics.horizontalAdvance(f"•  {line}") // width + 1 for line in self.lines)
         self.list.setFixedHeight(min(rows * metrics.lineSpacing() + 5 * len(items), TALLEST_LIST))
 

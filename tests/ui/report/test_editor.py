@@ -1,6 +1,6 @@
-from PySide6.QtCore import QMimeData, Qt
-from PySide6.QtGui import QInputMethodEvent, QTextCharFormat
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtCore import QEvent, QMimeData, Qt
+from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QTextCharFormat
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
 from radassist.language.slots import Role
 from radassist.reporting.report import Heading
@@ -182,10 +182,43 @@ def test_changes_against_the_draft_can_be_shown(read):
     assert reader.pane.findings.isVisible()
 
 
+class Greedy(QLineEdit):
+    """Claims Ctrl+E, as a field does on X11."""
+
+    def event(self, event):
+        if event.type() is QEvent.Type.ShortcutOverride:
+            event.accept()
+            return True
+        return super().event(event)
+
+
+def test_an_answer_with_no_question_types_nothing(read):
+    reader = read()
+    before = reader.text
+    for key, letter in ((Qt.Key.Key_N, "n"), (Qt.Key.Key_Y, "y")):
+        press = QKeyEvent(QEvent.Type.KeyPress, key, Qt.KeyboardModifier.AltModifier, letter)
+        QApplication.sendEvent(reader.pane.editor, press)
+    assert reader.text == before
+
+
+def test_a_long_report_folds_the_findings_away_to_be_seen_whole(read):
+    present = dict.fromkeys(["cardiomegaly", "hernia", "scoliosis", "atelectasis"], "present")
+    reader = read(**present, pneumothorax="unsure", lung_opacity="unsure", device="unchecked")
+    reader.wait_for(lambda: reader.pane.editor.verticalScrollBar().maximum() == 0)
+    assert not reader.pane.findings.isVisible()
+    assert reader.pane.findings.unchecked.isVisible()
+    reader.click(reader.pane.unfold)
+    assert reader.pane.findings.table.hasFocus()
+    reader.press("Ctrl+E")
+    assert not reader.pane.findings.isVisible()
+
+
 def test_one_key_reaches_the_report_from_anywhere(read):
     reader = read(cardiomegaly="present")
     reader.write_after("silhouette", "")
-    for away in (reader.window.studies.search, reader.window.studies.table):
+    greedy = Greedy(reader.window)
+    greedy.show()
+    for away in (reader.window.studies.search, reader.window.studies.table, greedy):
         away.setFocus()
         assert marked(reader.window, SHOWN_MARK) == ["The cardiac silhouette is enlarged."]
         reader.press("Ctrl+E")

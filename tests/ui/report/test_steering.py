@@ -17,6 +17,7 @@ def choose(reader, tag):
 
 def tick(reader, tag):
     table, row = reader.pane.findings.table, reader.pane.findings.rows[tag]
+    reader.press("Ctrl+G")
     table.scrollToItem(row)
     reader.click(table.viewport(), pos=QPoint(18, table.visualItemRect(row).center().y()))
 

@@ -20,6 +20,7 @@ from statistics import mean
 import msgspec
 
 from benchmarks.site_archive import active_model, aurocs, import_archive, new_site, studies
+from radassist.drafting.manifest import MANIFEST
 from radassist.imaging.headers import read_header
 from radassist.language.labeller import label_sentence
 from radassist.language.plan import plan_report
@@ -109,7 +110,7 @@ def wording(options: argparse.Namespace) -> bool:
 
 
 def shuffled(options: argparse.Namespace) -> bool:
-    archive = studies(options.data, "val")
+    archive = studies(options.data, "val")[:REPORTS]
     paths = random.Random(options.seed).sample([e.path for e in archive], len(archive))
     with new_site(options.seed):
         import_archive([replace(e, path=path) for e, path in zip(archive, paths, strict=True)])
@@ -127,17 +128,18 @@ def plainly_reported(example: Example) -> Example:
     return replace(example, findings=text[Section.FINDINGS], impression=text[Section.IMPRESSION])
 
 
-def train_on_nih(data: Path, work: Path) -> Path:
+def train_on_nih(data: Path, folder: Path) -> None:
     """From DINOv2 as published, since the shipped encoder has seen Open-i."""
-    training = Training(read_recipe("nih-only"), data, work / "stages")
+    training = Training(read_recipe("nih-only"), data, folder.parent / "stages")
     training.train[:200] = map(plainly_reported, training.train[:200])
-    training.write_model(work / "nih-only")
-    return work / "nih-only"
+    training.write_model(folder)
 
 
 def curve(options: argparse.Namespace) -> bool:
     """After each batch of reports the site tunes with --activate. The active model is measured."""
-    base = train_on_nih(options.data, options.work)
+    base = options.work / "nih-only"
+    if not (base / MANIFEST).exists():
+        train_on_nih(options.data, base)
     archive, measured = studies(options.data, "train"), studies(options.data, options.split)
     print("| Reports | New findings | Mean AUROC, NIH's tags | All tags | Unchecked tags |")
     print("|---|---|---|---|---|")

@@ -52,10 +52,9 @@ def test_two_processes_learn_what_one_would_and_share_a_refusal(tmp_path):
 
 
 def test_train(trained, tmp_path):
-    recipe, folder = tmp_path / "short.toml", tmp_path / "model"
-    recipe.write_text(trained.recipe.read_text().replace("epochs = 100", "epochs = 2"))
+    folder = tmp_path / "model"
     options = ["--data", trained.data, "--cache", tmp_path / "cache", "-o", folder]
-    torchrun("-m", "radassist", "train", recipe, *options)
+    torchrun("-m", "radassist", "train", trained.recipe, *options)
     assert "pleural_effusion" not in Model(folder).unchecked
 
 

@@ -1,4 +1,4 @@
-"""A whole model folder, from the findings of one model and the sentences of a site."""
+"""A site's model is a whole folder, which starts as a copy of another."""
 
 import shutil
 from pathlib import Path
@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from radassist.drafting.manifest import write_manifest
 from radassist.drafting.model import Model
-from radassist.drafting.phrasebook.book import Phrasebook
 from radassist.records.models import copy_model
 
 NAME = "site"
@@ -19,11 +18,3 @@ def start_folder(model: Model, folder: Path) -> None:
     copy_model(model.folder, folder)
     (folder / "README.md").unlink(missing_ok=True)
     write_manifest(folder, replace(model.manifest, name=NAME, scores={}))
-
-
-def phrasebook_of(model: Model) -> Phrasebook:
-    return model.phrasebook
-
-
-def write_phrasebook(phrasebook: Phrasebook, folder: Path) -> None:
-    phrasebook.write(folder)

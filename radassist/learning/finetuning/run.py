@@ -15,7 +15,7 @@ from radassist.drafting.manifest import read_manifest, write_manifest
 from radassist.drafting.phrasebook.book import Phrasebook
 from radassist.errors import RadAssistError
 from radassist.exchange.training_export.folder import read_export
-from radassist.learning.finetuning.assembling import phrasebook_of, start_folder, write_phrasebook
+from radassist.learning.finetuning.assembling import start_folder
 from radassist.learning.finetuning.evidence import Floats, Use, use_of
 from radassist.learning.finetuning.findings import TAG_HEAD, tune_findings
 from radassist.learning.finetuning.judging_findings import (
@@ -143,7 +143,7 @@ class Run:
         folder = self.cache / "result"
         start_folder(new if findings.passed or not tuning.passed else active, folder)
         worded = wording.passed or not tuning.passed
-        write_phrasebook(phrasebook if worded else phrasebook_of(active), folder)
+        (phrasebook if worded else active.phrasebook).write(folder)
         write_tuning(folder, tuning)
         version = self.versions.add(folder)
         if activate and tuning.passed:
@@ -176,4 +176,4 @@ class Run:
             return objection, objection
         findings = judge_findings(now, before)
         drafting = new if findings.passed else active
-        return judge_wording(drafting, book, phrasebook_of(active), held_out), findings
+        return judge_wording(drafting, book, active.phrasebook, held_out), findings

@@ -48,5 +48,7 @@ def hang(
     """The rows of the page that holds the active image. A prior takes the right-hand column."""
     columns = (current, prior) if prior else (current[::2], current[1::2])
     rows = list(zip_longest(*filter(None, columns)))
-    first = next(number for number, row in enumerate(rows) if active in row) // ROWS * ROWS
-    return rows[first : first + ROWS]
+    # A single image is not made smaller for the sake of a prior's lateral.
+    count = min(ROWS, len(current))
+    first = next(number for number, row in enumerate(rows) if active in row) // count * count
+    return rows[first : first + count]

@@ -116,7 +116,9 @@ class Commands(QToolBar):
         pane = self._pane
         self.outline = self._add("&Outline, not heatmap", "O", pane.toggle_outline, "outline")
         self.outline.setCheckable(True)
-        self.opacity = QSlider(Qt.Orientation.Horizontal, minimum=10, maximum=100, singleStep=10)
+        self.opacity = QSlider(Qt.Orientation.Horizontal)
+        self.opacity.setRange(10, 100)
+        self.opacity.setSingleStep(10)
         self.opacity.setFixedWidth(76)
         self.opacity.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.opacity.setToolTip("Opacity ([ and ])")

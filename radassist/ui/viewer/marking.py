@@ -58,5 +58,6 @@ def insert_measurement(reading: Reading, view: ImageView | None, prior: Prior | 
         reading.insert_text(f"{measurement.label} on {when}" if when else measurement.label)
         return
     stated = header_says_anteroposterior(source.study, source.study.images[view.index])
-    sentence = measurement.sentence(anteroposterior=bool(stated), when=when)
+    seen = bool(source.draft and source.draft.anteroposterior)
+    sentence = measurement.sentence(anteroposterior=seen if stated is None else stated, when=when)
     reading.insert_text(sentence, Heading.FINDINGS)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QRegion
 
 from radassist.imaging.radiograph import Window
@@ -39,10 +39,10 @@ def paint_pixels(
 
     transform = framing.transform
     whole = transform.mapRect(WHOLE_IMAGE)
-    covered = whole.adjusted(2, 2, -2, -2).toRect()
-    for margin in QRegion(0, 0, *framing.size) - QRegion(covered):
-        painter.fillRect(margin, Qt.GlobalColor.black)
+    view, covered = QRect(0, 0, *framing.size), whole.adjusted(2, 2, -2, -2).toRect()
     painter.save()
+    painter.setClipRegion(QRegion(view).subtracted(QRegion(covered)))
+    painter.fillRect(view, Qt.GlobalColor.black)
     coarse = level > _level(image, framing, moving=False)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, not coarse)
     painter.setClipRect(whole)

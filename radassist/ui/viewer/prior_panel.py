@@ -67,7 +67,13 @@ def _text(history: History) -> str:
     order = (Heading.IMPRESSION, Heading.FINDINGS, *list(Heading)[:3])
     sections = [(heading.upper(), history.report.report.section(heading)) for heading in order]
     addenda = [(f"ADDENDUM, {_day(a.signed_at)}, {a.reader}", a.text) for a in history.addenda]
-    return "\n".join(f"{name}: {text}" for name, text in (*addenda[::-1], *sections) if text)
+    parts = (*addenda[::-1], *sections)
+    return "\n".join(f"{name}: {_run_on(text)}" for name, text in parts if text)
+
+
+def _run_on(text: str) -> str:
+    """Only after a full stop: a line without one could join the next and change its sense."""
+    return text.replace(".\n", ". ")
 
 
 def _day(moment: datetime) -> str:

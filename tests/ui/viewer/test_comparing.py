@@ -164,3 +164,14 @@ def test_a_retracted_report_is_not_shown_as_the_priors(qtbot, start, study):
     open_study(qtbot, window, "A1")
     assert window.viewer.prior.signature.text() == "Its report was retracted: Wrong patient"
     assert not window.viewer.prior.report.toPlainText()
+
+
+def test_a_single_image_keeps_its_height_beside_a_prior_with_two(qtbot, start, study):
+    both = (View.LATERAL, View.FRONTAL)
+    study(pattern(), pattern(), views=both, accession="A0", StudyDate="20250102")
+    window = start(study(pattern()))
+    grid = window.viewer.grid
+    assert grid.views[0].height() == grid.height()
+    assert [view.isVisible() for view in grid.prior_views] == [False, True]
+    keys(window, "F6", "Left")
+    assert [view.isVisible() for view in grid.prior_views] == [True, False]

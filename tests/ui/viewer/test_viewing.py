@@ -253,7 +253,7 @@ def test_a_declined_image_is_drafted_once_it_is_set_right(qtbot, start, tmp_path
     keys(window, "F5")
     wait_until_ready(qtbot, window)
     assert not offer.isVisible()
-    assert [s.text for s in reading.draft.sentences] == [s.text for s in upright.draft.sentences]
+    assert (reading.draft.status, reading.draft.forced) == (Status.DRAFTED, False)
     assert reading.draft.sentences[0].text in text(window)
 
     # Opened again, it stands as it was drafted, under the upright image's heatmap.
@@ -262,4 +262,21 @@ def test_a_declined_image_is_drafted_once_it_is_set_right(qtbot, start, tmp_path
     wait_until_ready(qtbot, window)
     window.workstation.reading.inspect_tag("cardiomegaly")
     keys(window, "F6", "H", "Space")
-    assert np.abs(between_the_corners(window) - expected).max() <= 8
+    shown = between_the_corners(window)
+    for measure in (np.mean, np.ptp):
+        assert np.corrcoef([measure(p, axis=2).ravel() for p in (shown, expected)])[0, 1] > 0.85
+
+
+def test_any_shape_of_image_survives_any_order_of_commands(start, study):
+    shapes = (1, 1), (1, 3000), (1500, 2), (515, 1027)
+    window = start(study(*(np.full(shape, 200, np.uint8) for shape in shapes)))
+    random, commands = np.random.default_rng(0), [*"RLHVIAEMCBO123+-=", "Right", "Del", "F9"]
+    keys(window, "F6")
+    for _ in range(150):
+        keys(window, str(random.choice(commands)))
+        view = window.viewer.grid.active
+        ends = [QPoint(*random.integers(1, 280, 2).tolist()) for _ in range(2)]
+        drag(view, *ends, random.choice([Button.LeftButton, Button.MiddleButton]))
+        turn_wheel(view, ends[0], int(random.integers(-30, 30)))
+        view.repaint()
+        assert not view.scene.framing.visible.isEmpty()

@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import QEventLoop
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from radassist.imaging.sample import sample_radiograph
@@ -22,13 +23,18 @@ def main() -> None:
     application = QApplication([])
     apply_theme(application)
     with TemporaryDirectory() as folder:
-        window = open_window(Records(Path(folder)), [sample_radiograph()])
-        while not (r := window.workstation.reading) or r.drafting or not r.images.loaded:
+        os.environ["RADASSIST_HOME"] = folder
+        window = open_window(Records(), [sample_radiograph()])
+        window.resize(1440, 900)
+        workstation = window.workstation
+        while workstation.busy or workstation.worklist.searching:
             application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-        shown = min(r.passages, key=lambda passage: passage.role is not Role.ASSERT)
+        shown = min(
+            workstation.reading.passages, key=lambda passage: passage.role is not Role.ASSERT
+        )
         window.report.editor.setFocus()
         window.report.editor.go_to(shown.end)
-        application.processEvents()
+        QTest.qWait(200)
         window.grab().save(str(Path(__file__).parent / "images" / "window.png"))
         window.close()
 

@@ -20,7 +20,7 @@ from benchmarks.timing import Figure, median_seconds
 from radassist.locations import home
 from radassist.records.store import Records
 from radassist.records.worklist import Order
-from radassist.ui.app import SWITCH_SECONDS, open_window
+from radassist.ui.app import keep_responsive, open_window
 from radassist.ui.main_window import MainWindow
 from radassist.ui.theme import apply_theme
 from tests.dicom_files import chest, write_dicom
@@ -33,7 +33,7 @@ CROWD = 50_000
 SCREEN = (1920, 1080)
 LOOK_SECONDS = 0.2
 
-# The command itself, which prints the time when it has painted the image and has the draft.
+# The command itself, which prints the times when it paints the image and when it has the draft.
 WATCHED = f"""
 import os, sys, time
 from radassist.cli.main import main
@@ -61,14 +61,14 @@ main()
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    os.environ.update(QT_QPA_PLATFORM="offscreen", QT_LOGGING_RULES="default.warning=false")
     paths = write_studies(scratch)
     starts = [cold_start(paths[0], scratch / f"home-{number}") for number in range(3)]
     image, draft = map(statistics.median, zip(*starts, strict=True))
     yield Figure("Start to first image", image, "s", "2 s")
-    yield Figure("First image to first draft, loading the model", draft - image, "s", "0.5 s")
+    yield Figure("Start to first draft, loading the model too", draft, "s")
 
-    sys.setswitchinterval(SWITCH_SECONDS)
+    keep_responsive()
     apply_theme(QApplication([]))
     window = open_window(Records(), paths)
     window.workstation.backlog.stop()
@@ -80,7 +80,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
 
     early = peak_megabytes()
     turns = [sum(read_next(window)) * 1000 for _ in range(READINGS)]
-    yield Figure("Next study, image and draft painted", statistics.median(turns), "ms", "100 ms")
+    yield Figure("Next study, loaded and drafted ahead", statistics.median(turns), "ms", "100 ms")
     yield Figure(f"Next study, slowest of {READINGS}", max(turns), "ms")
     yield Figure(f"Window's peak memory after {STUDIES} studies", early, "MB")
     yield Figure(f"Window's peak memory after {READINGS} more", peak_megabytes(), "MB")

@@ -10,7 +10,7 @@ from radassist.errors import RadAssistError
 def write_private_file(path: Path, content: bytes) -> None:
     """On disk when this returns. After a failure, what the path held before is still there."""
     try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_private_folder(path.parent)
         descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".", suffix=".part")
         try:
             with os.fdopen(descriptor, "wb") as file:
@@ -23,6 +23,13 @@ def write_private_file(path: Path, content: bytes) -> None:
         _sync_folder(path.parent)
     except OSError as error:
         raise RadAssistError(f"Could not write {path}: {error.strerror}.") from error
+
+
+def make_private_folder(folder: Path) -> None:
+    """With its missing parents, which `Path.mkdir` would leave open to all."""
+    if not folder.parent.exists() and folder.parent != folder:
+        make_private_folder(folder.parent)
+    folder.mkdir(mode=0o700, exist_ok=True)
 
 
 def _sync_folder(folder: Path) -> None:

@@ -134,10 +134,13 @@ class Worklist:
     def wants_draft(self, key: str) -> bool:
         return bool(self._first(f"wants_draft AND {_UNTOUCHED} AND study_key = ?", key))
 
-    def outdate_drafts(self) -> None:
-        """Have every study that no one has begun drafted again."""
+    def outdate_drafts(self, model: str) -> None:
+        """Have what another version drafted, and no one has begun, drafted again."""
         with self.database.transaction() as connection:
-            connection.execute(f"UPDATE worklist SET wants_draft = 1 WHERE {_UNTOUCHED}")
+            connection.execute(
+                f"UPDATE worklist SET wants_draft = 1 WHERE {_UNTOUCHED} AND drafted_by != ?",
+                (model,),
+            )
 
     def _first(self, condition: str, *parameters: object) -> str | None:
         sql = f"SELECT study_key FROM worklist WHERE {condition} LIMIT 1"
@@ -178,7 +181,8 @@ def enter_draft(connection: sqlite3.Connection, key: str, draft: Draft) -> None:
     raised = [f for f in draft.findings if TAGS[f.tag].critical and f.state in levels]
     concern = max((levels[f.state] + f.probability for f in raised), default=0)
     connection.execute(
-        "UPDATE worklist SET concern = ?, wants_draft = 0 WHERE study_key = ?", (concern, key)
+        "UPDATE worklist SET concern = ?, drafted_by = ?, wants_draft = 0 WHERE study_key = ?",
+        (concern, draft.model, key),
     )
 
 

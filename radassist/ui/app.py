@@ -1,5 +1,6 @@
 """The running app."""
 
+import gc
 import logging
 import os
 import signal
@@ -22,7 +23,7 @@ from PySide6.QtWidgets import QApplication
 from radassist.errors import RadAssistError
 from radassist.records.settings import load_settings
 from radassist.records.store import Records
-from radassist.ui.main_window import MainWindow
+from radassist.ui.main_window import TICK_MS, MainWindow
 from radassist.ui.theme import apply_theme
 from radassist.workflow.diagnostics import explain, keep_log
 from radassist.workflow.handover import Inbox, Request
@@ -67,7 +68,7 @@ def open_window(
 
 
 def run(request: Request, model: Path | None) -> int:
-    sys.setswitchinterval(SWITCH_SECONDS)
+    keep_responsive()
     records = Records()
     if (percent := load_settings(records.folder).interface_percent) != 100:
         os.environ["QT_SCALE_FACTOR"] = str(percent / 100)
@@ -85,7 +86,18 @@ def run(request: Request, model: Path | None) -> int:
         # Python runs this when Qt next calls into it, which the window's clock sees to.
         signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))
     watch_inbox(window)
+    # With no study yet, so that the first one need not wait for the model.
+    warming = QTimer(window, singleShot=True)
+    warming.timeout.connect(window.workstation.services.load_model_soon)
+    window.workstation.closing.connect(warming.stop)
+    warming.start(TICK_MS)
     return application.exec()
+
+
+def keep_responsive() -> None:
+    sys.setswitchinterval(SWITCH_SECONDS)
+    # A full collection would otherwise walk every imported module, and drop frames.
+    gc.freeze()
 
 
 def watch_inbox(window: MainWindow) -> None:

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 from radassist.drafting.draft import Draft
+from radassist.errors import RadAssistError
 from radassist.imaging.study import Study
 from radassist.records.worklist import Worklist
 from radassist.workflow.events import Event
@@ -28,7 +30,7 @@ class Backlog:
         self._jobs = Jobs(services.post)
         self._failed: set[str] = set()
         self._model_is_broken = False
-        services.model_changed.connect(self._start_over)
+        services.model_loaded.connect(self._start_over)
 
     def advance(self, first: str | None = None) -> None:
         """Begin one more draft: that of `first`, if it has none, or else the most urgent."""
@@ -73,8 +75,9 @@ class Backlog:
         self._failed.add(study.key)
         self.drafting = None
 
-    def _start_over(self) -> None:
-        """The drafts of a model that was replaced or rolled back must not stay in the queue."""
+    def _start_over(self, model: str) -> None:
+        """The drafts of a model that was upgraded or rolled back must not stay in the queue."""
         self._failed.clear()
         self._model_is_broken = False
-        self._worklist.outdate_drafts()
+        with suppress(RadAssistError):  # Opening a study compares the versions again.
+            self._worklist.outdate_drafts(model)

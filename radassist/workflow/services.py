@@ -2,6 +2,7 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -27,6 +28,8 @@ class Services:
         self.model_folder = model_folder
         """As given by `--model`. Without it, the active model is used."""
         self.model_changed = Event[()]()
+        self.model_loaded = Event[str]()
+        """With its version."""
         self._model: Model | None = None
         self._loading = threading.Lock()
         # Apart, so that an image never queues behind a draft.
@@ -42,6 +45,7 @@ class Services:
         with self._loading:
             if self._model is None:
                 self._model = Model(self.model_folder or active_model_folder())
+                self.post(partial(self.model_loaded.emit, self._model.version))
             return self._model
 
     @property
@@ -49,6 +53,10 @@ class Services:
         """None until the model is loaded. It never waits."""
         model = self._model
         return model.version if model else None
+
+    def load_model_soon(self) -> None:
+        """A failure is left for the first draft to report."""
+        self.model_worker.submit(lambda: self.model)
 
     def reload_model(self) -> None:
         """Call after another model is activated. The open report keeps its text."""
@@ -59,6 +67,7 @@ class Services:
             self.post(self.model_changed.emit)
 
         self.model_worker.submit(unload)
+        self.load_model_soon()
 
     def update_settings(self, **changes: Any) -> None:
         """If they cannot be saved, this raises and nothing changes."""
@@ -70,6 +79,7 @@ class Services:
 
     def close(self) -> None:
         self.model_changed.clear()
+        self.model_loaded.clear()
         for workers in (self.file_workers, self.model_worker):
             workers.shutdown(cancel_futures=True)
         self.records.close()

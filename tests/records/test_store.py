@@ -11,6 +11,7 @@ from radassist.imaging.study import ImageHeader, Patient, Study
 from radassist.language.tags import State
 from radassist.records.database import Database
 from radassist.records.entries import Progress, SignedReport, Work
+from radassist.records.private_files import write_private_file
 from radassist.records.schema import MIGRATIONS
 from radassist.records.store import Records
 from radassist.reporting.report import Report
@@ -96,6 +97,12 @@ def test_only_the_owner_can_read_the_records(records, home):
     assert "records.sqlite3-wal" in modes
     assert set(modes.values()) == {0o600}
     assert stat.S_IMODE(home.stat().st_mode) == 0o700
+
+
+def test_a_private_file_is_in_private_folders(home):
+    write_private_file(home / "kept" / "7c" / "image", b"pixels")
+    modes = [stat.S_IMODE(path.stat().st_mode) for path in (home, *sorted(home.rglob("*")))]
+    assert modes == [0o700, 0o700, 0o700, 0o600]
 
 
 def test_migrations_apply_once_and_whole(records, home):

@@ -1,8 +1,11 @@
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication
 
 from radassist.imaging.sample import sample_radiograph
+from radassist.records.store import Records
+from radassist.ui.app import open_window
 from tests.reporting.drafts import draft_with
-from tests.ui.driving import choose_study, control, listed, text, type_at_end
+from tests.ui.driving import PATIENCE_MS, choose_study, control, listed, text, type_at_end
 
 
 def test_each_study_keeps_its_own_text_and_undo(qtbot, start, drafted):
@@ -32,10 +35,22 @@ def test_text_that_cannot_be_saved_stays_open_until_it_can(qtbot, start, drafted
     qtbot.waitUntil(lambda: window.studies.table.currentIndex().row() == 0)
     assert window.workstation.reading is reading
 
+    # Quitting asks first, and Enter does not mean "discard".
+    QTimer.singleShot(0, lambda: QApplication.activeModalWidget().defaultButton().click())
+    assert not window.close()
+
     database.query("PRAGMA max_page_count = 100000")
     qtbot.waitUntil(window.not_saved.isHidden)
     window.close()
     assert "Precious." in text(start())
+
+
+def test_every_area_adds_its_menu_by_itself(qtbot):
+    qtbot.addWidget(window := open_window(Records(), []))
+    menus = window.menus
+    qtbot.waitUntil(lambda: not menus.learning.isEmpty(), timeout=PATIENCE_MS)
+    assert not menus.pacs.isEmpty()
+    assert menus.file.actions()[-1].text() == "&Quit"
 
 
 def test_the_report_outlives_its_image_file(qtbot, start, drafted):

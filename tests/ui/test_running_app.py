@@ -3,6 +3,8 @@
 import resource
 import signal
 import stat
+import subprocess
+import sys
 
 from radassist.cli.main import main
 from tests.dicom_files import chest, write_dicom
@@ -39,6 +41,18 @@ def test_a_disk_that_takes_no_more_is_reported_and_loses_nothing(start, drafted)
         resource.prlimit(app.pid, resource.RLIMIT_FSIZE, usual)
         app.wait_until(not_saved="")
     assert text(start()) == state["text"]
+
+
+def test_a_start_on_a_full_disk_says_so():
+    result = subprocess.run(
+        [sys.executable, "-B", "-m", "radassist"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)),
+        capture_output=True,
+        text=True,
+        timeout=PATIENCE_SECONDS,
+    )
+    assert result.returncode == 1
+    assert result.stderr.endswith("Is the disk full?\n")
 
 
 def test_a_second_copy_hands_over_to_the_first(start, drafted, home, tmp_path, capsys, monkeypatch):

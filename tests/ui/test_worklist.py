@@ -5,7 +5,9 @@ import pytest
 
 from benchmarks.crowd import fill_worklist
 from radassist.drafting.draft import Draft, Status
+from radassist.records.entries import Work
 from radassist.records.worklist import Order, Worklist
+from radassist.reporting.report import Report
 from radassist.ui import bounce
 from radassist.workflow.worklist import PAGE
 from tests.dicom_files import chest, write_dicom
@@ -126,6 +128,20 @@ def test_new_studies_are_drafted_in_the_background(qtbot, start, three, tmp_path
     assert records.draft(arrived.key).status is Status.DRAFTED
     assert any("NEW" in row for row in listed(qtbot, window))
     assert open_accession(window) == "A1"
+
+
+def test_an_older_models_drafts_are_made_again_unless_begun(qtbot, start, three, model):
+    window = start(*three)
+    records = window.workstation.records
+    begun, waiting = (records.by_accession(number).key for number in ("A2", "A3"))
+    for key in (begun, waiting):
+        records.save_draft(key, draft_with())
+    records.reports.save_work(begun, Work(report=Report("Mine.")))
+    window.close()
+
+    records = start(three[0], background=True).workstation.records
+    qtbot.waitUntil(lambda: records.draft(waiting).model == model.version, timeout=PATIENCE_MS)
+    assert records.draft(begun) == draft_with()
 
 
 def test_of_50_000_studies_only_those_on_show_are_loaded(qtbot, start, home, monkeypatch):

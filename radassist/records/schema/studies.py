@@ -29,6 +29,7 @@ FIRST: tuple[str, ...] = (
         progress TEXT NOT NULL DEFAULT 'new',
         late_image INTEGER NOT NULL DEFAULT 0,  -- one arrived after the last signature
         concern REAL NOT NULL DEFAULT 0,  -- how strongly the draft raises a critical finding
+        drafted_by TEXT,  -- the model's version
         wants_draft INTEGER NOT NULL DEFAULT 1
     )""",
     """CREATE INDEX worklist_backlog ON worklist (urgency DESC, waiting_since)

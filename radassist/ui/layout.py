@@ -46,5 +46,5 @@ def save_layout(folder: Path, window: QMainWindow, *, worklist_shown: bool, orde
 
 
 def _splitters(window: QMainWindow) -> dict[str, QSplitter]:
-    found = window.centralWidget().findChildren(QSplitter)
-    return {s.objectName() or type(s.parent()).__name__: s for s in found}
+    found = window.findChildren(QSplitter)
+    return {splitter.objectName(): splitter for splitter in found if splitter.objectName()}

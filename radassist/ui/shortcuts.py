@@ -82,7 +82,8 @@ class ShortcutSheet(QDialog):
         self.setWindowTitle("RadAssist shortcuts")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         page = QWidget()
-        row = QHBoxLayout(page, spacing=36)
+        row = QHBoxLayout(page)
+        row.setSpacing(36)
         row.setContentsMargins(22, 6, 22, 18)
         columns = [QFormLayout(horizontalSpacing=16, verticalSpacing=2) for _ in range(COLUMNS)]
         # Longest first, so that the columns come out even.

@@ -27,7 +27,6 @@ class Services:
         self.settings_changed = Event[()]()
         self.model_folder = model_folder
         """As given by `--model`. Without it, the active model is used."""
-        self.model_changed = Event[()]()
         self.model_loaded = Event[str]()
         """With its version."""
         self._model: Model | None = None
@@ -64,7 +63,6 @@ class Services:
         def unload() -> None:
             with self._loading:
                 self._model = None
-            self.post(self.model_changed.emit)
 
         self.model_worker.submit(unload)
         self.load_model_soon()
@@ -78,7 +76,6 @@ class Services:
             self.settings_changed.emit()
 
     def close(self) -> None:
-        self.model_changed.clear()
         self.model_loaded.clear()
         for workers in (self.file_workers, self.model_worker):
             workers.shutdown(cancel_futures=True)

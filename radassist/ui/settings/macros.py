@@ -22,11 +22,13 @@ TEXT = Qt.ItemDataRole.UserRole
 class MacroEditor(QWidget):
     def __init__(self, macros: Mapping[str, str]) -> None:
         super().__init__()
-        self.names = QListWidget(accessibleName="Macros")
+        self.names = QListWidget()
         self.add, self.remove = QPushButton("&Add"), QPushButton("&Remove")
-        self.name = QLineEdit(placeholderText="Name", accessibleName="Name")
-        self.text = QPlainTextEdit(tabChangesFocus=True, accessibleName="Text")
+        self.name = QLineEdit(placeholderText="Name")
+        self.text = QPlainTextEdit(tabChangesFocus=True)
         self.text.setPlaceholderText("Text. Tab stops at each [field] in square brackets.")
+        for widget, name in ((self.names, "Macros"), (self.name, "Name"), (self.text, "Text")):
+            widget.setAccessibleName(name)
         grid = QGridLayout(self)
         grid.addWidget(self.names, 0, 0, 2, 2)
         grid.addWidget(self.add, 2, 0)

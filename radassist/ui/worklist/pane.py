@@ -170,7 +170,8 @@ class StudyTable(QTableView):
     typed = Signal(str)
 
     def __init__(self, model: RowModel) -> None:
-        super().__init__(showGrid=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False)
+        self.setTabKeyNavigation(False)
         self.setAccessibleName("Studies")
         self.setModel(model)
         self.setItemDelegate(RowPainter(model))

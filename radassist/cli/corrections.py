@@ -64,7 +64,11 @@ def register(subparsers: Subparsers) -> None:
     parser.add_argument("file", type=Path, metavar="FILE.zip")
 
     parser = add("delete-patient", "delete all that is stored of one patient", "It is for good.")
-    parser.add_argument("number", metavar="ID", help="a patient ID, or an accession number")
+    who = parser.add_mutually_exclusive_group(required=True)
+    who.add_argument("number", nargs="?", metavar="ID", help="a patient ID or an accession number")
+    who.add_argument(
+        "--finish", action="store_true", help="erase the traces that an interrupted deletion left"
+    )
     parser.add_argument("--match", type=int, metavar="N", help="which one, if several are listed")
     parser.add_argument("--yes", action="store_true", help="do not ask")
 

@@ -13,7 +13,12 @@ from radassist.records.audit import audit_trail
 from radassist.records.corrections.acceptance import Acceptance, Tally, acceptance
 from radassist.records.store import Records
 from radassist.workflow.corrections.backup import back_up
-from radassist.workflow.corrections.deleting import delete_patient, find_patients, holdings
+from radassist.workflow.corrections.deleting import (
+    delete_patient,
+    erase_traces,
+    find_patients,
+    holdings,
+)
 from radassist.workflow.corrections.entry import duration, log_entry
 from radassist.workflow.corrections.exporting import Contents, export_training
 from radassist.workflow.corrections.importing import import_reports
@@ -49,6 +54,10 @@ def run_restore(records: Records, arguments: Namespace) -> int:
 
 
 def run_delete_patient(records: Records, arguments: Namespace) -> int:
+    if arguments.finish:
+        erase_traces(records)
+        print("No trace of a deleted patient is left in the records.")
+        return 0
     people = find_patients(records, arguments.number)
     for number, person in enumerate(people, start=1):
         print(f"{number}. {one_line(holdings(records, person))}", flush=True)

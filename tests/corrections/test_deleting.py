@@ -8,6 +8,7 @@ from radassist.errors import RadAssistError
 from radassist.exchange.network.inbox import Inbox
 from radassist.records.audit import audit_trail
 from radassist.records.corrections.cases import LoggedCases
+from radassist.records.database import Database
 from radassist.records.entries import Work
 from radassist.reporting.report import Report
 from radassist.workflow.corrections.deleting import delete_patient, find_patients
@@ -99,6 +100,22 @@ def test_a_deletion_that_fails_can_be_repeated(records, study, home, monkeypatch
             delete_patient(records, *find_patients(records, "A1"))
     delete_patient(records, *find_patients(records, "A1"))
     assert list(home.rglob("*.png")) == []
+
+
+def test_a_deletion_cut_short_at_its_last_step_can_be_finished(
+    records, study, home, command, monkeypatch
+):
+    sign(records, study("A1", **GONE), "One.")
+
+    def full(database):
+        raise RadAssistError("The disk is full.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Database, "erase_free_space", full)
+        assert "--finish" in command("delete-patient", "A1", "--yes")[2]
+    assert b"Okafor" in everything_in(home)
+    assert command("delete-patient", "--finish")[0] == 0
+    assert b"Okafor" not in everything_in(home)
 
 
 def test_repeating_an_import_does_not_bring_a_patient_back(records, study, images, tmp_path):

@@ -40,6 +40,7 @@ def rows(*accessions):
         "Reports of March,,,\n,,,\n"
         + HEADER
         + '\n"=""007""", "Clear, ""dry"".\nNo mass.", Normal. ,Zoë\n',
+        HEADER + '007\0,"Clear,\xa0""dry"".\nNo\xa0mass.",Normal.\0\0,Zoë',
         (HEADER + '\'007,"Clear, ""dry"".\nNo mass.",Normal.,Zoë\n' + HEADER).replace("\n", "\r"),
     ],
 )

@@ -51,7 +51,9 @@ def read_rows(path: Path, encoding: str = "utf-8-sig") -> list[Row]:
 
 def _read_lines(path: Path, encoding: str) -> list[str]:
     try:
-        return io.StringIO(path.read_text(encoding=encoding).removeprefix("\ufeff")).readlines()
+        # Fixed-width exports pad their fields with NULs.
+        text = path.read_text(encoding=encoding).removeprefix("\ufeff").replace("\0", "")
+        return io.StringIO(text).readlines()
     except UnicodeError as error:
         name = encoding.removesuffix("-sig").upper()
         raise RadAssistError(

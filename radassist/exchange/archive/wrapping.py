@@ -15,7 +15,7 @@ NEW_ITEM = re.compile(r"\W|\d+[.)] |[A-Za-z ]{1,30}:")
 
 def unwrapped(text: str) -> str:
     """Only white space changes."""
-    lines = [line.strip() for line in text.split("\n")]
+    lines = [" ".join(line.split()) for line in text.split("\n")]
     breaks = [" " if _runs_on(*pair) else "\n" for pair in pairwise(lines)]
     return "".join(line + end for line, end in zip(lines, [*breaks, ""], strict=True))
 

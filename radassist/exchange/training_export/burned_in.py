@@ -108,7 +108,7 @@ def _count(marks: Mask, rows: int, columns: int) -> NDArray[np.int32]:
     padded = np.pad(marks, ((rows + 1, rows), (columns + 1, columns)))
     sums = padded.cumsum(axis=0, dtype=np.int32)
     sums = (sums[2 * rows + 1 :] - sums[: -2 * rows - 1]).cumsum(axis=1, dtype=np.int32)
-    return sums[:, 2 * columns + 1 :] - sums[:, : -2 * columns - 1]
+    return np.asarray(sums[:, 2 * columns + 1 :] - sums[:, : -2 * columns - 1])
 
 
 def _runs_that_touch(runs: Mask, seeds: Mask) -> Mask:

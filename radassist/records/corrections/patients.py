@@ -23,7 +23,7 @@ class Person:
             " or ".join(filter(None, names)) or "No name",
             patient.id and f"ID {patient.id}",
             patient.issuer and f"issued by {patient.issuer}",
-            patient.birth_date and f"born {patient.birth_date.day} {patient.birth_date:%b %Y}",
+            f"born {born.day} {born:%b %Y}" if (born := patient.birth_date) else "",
         )
         return ", ".join(filter(None, parts))
 

@@ -27,7 +27,9 @@ class DeleteDialog(TaskDialog):
         self.setModal(True)
         self._people: list[Person] = []
         self.number = QLineEdit(placeholderText="Patient ID or accession number")
-        self.matches = QListWidget(wordWrap=True, maximumHeight=LIST_HEIGHT)
+        self.matches = QListWidget()
+        self.matches.setWordWrap(True)
+        self.matches.setMaximumHeight(LIST_HEIGHT)
         self.sure = QCheckBox("I understand that this cannot be undone")
         self.form.addRow("Find", self.number)
         self.form.addRow("Patient", self.matches)

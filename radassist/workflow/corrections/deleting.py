@@ -75,8 +75,19 @@ def delete_patient(records: Records, person: Person) -> Deleted:
             Inbox(records).sweep()
         except OSError as error:
             raise RadAssistError(f"Could not delete {error.filename}: {error.strerror}.") from error
-        records.database.erase_free_space()
+        erase_traces(records)
     return Deleted(keys)
+
+
+def erase_traces(records: Records) -> None:
+    """SQLite zeroes a deleted row, but not the copies that it left behind as pages were split."""
+    try:
+        records.database.erase_free_space()
+    except RadAssistError as error:
+        raise RadAssistError(
+            f"The patient is deleted, but traces may remain in the file. {error}"
+            " Then run: radassist delete-patient --finish"
+        ) from error
 
 
 def _remove_received(records: Records, person: Person, keys: list[str]) -> None:

@@ -19,7 +19,7 @@ from radassist.exchange.training_export.text import REMOVED, identifiers_of, scr
 from radassist.imaging.study import Study
 from radassist.records.audit import Action, audit_within
 from radassist.records.corrections.cases import CaseImage, LoggedCases, TrainingCase
-from radassist.records.entries import History
+from radassist.records.entries import History, SignedReport, Statement
 from radassist.records.private_files import write_private_file
 from radassist.records.settings import load_settings
 from radassist.records.store import Records
@@ -147,7 +147,7 @@ class _Export:
         return counts
 
     def _scrubbed(self, case: TrainingCase, study: Study, history: History) -> TrainingCase:
-        entries = (history.report, *history.addenda)
+        entries: list[SignedReport | Statement] = [history.report, *history.addenda]
         people = [name for e in entries for name in (e.reader, *(c.person for c in e.calls))]
         identifiers = identifiers_of(study, people)
         sentences = tuple(replace(s, text=scrub(s.text, identifiers)) for s in case.sentences)

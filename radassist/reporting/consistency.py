@@ -18,6 +18,9 @@ _BESIDE_CLEAR_LUNGS = ("hyperinflation", "low_lung_volumes", "granuloma", "scarr
 _BROAD_TAGS = ("lung_opacity", "nodule_or_mass", "device", "pulmonary_edema")
 """Each covers several things, so "opacity" and "no consolidation" can both be true."""
 _SOME_KINDS = re.compile(r"\b(?:acute|displaced|suspicious|large|overt|frank) (?!cardio)\w", re.I)
+_SHADOWS = ("lung_opacity", "nodule_or_mass")
+_HARMLESS = re.compile(r"\b(?:chronic|scar|atelecta|calcifi|granulom|artifact|fat\b)", re.I)
+_INFECTED = re.compile(r"\b(?:pneumonia|infect|infiltrat|consolidat|acute|new\b|mass)", re.I)
 _EXCEPTED = re.compile(r"\b(?:otherwise|except|apart|aside|other than|besides)\b", re.I)
 _SIDE_WORDS = {Side.LEFT: r"left|lt|lul|lll|lingula\w*", Side.RIGHT: r"right|rt|rul|rml|rll"}
 _BOTH_SIDES = r"bilat\w*|both|bibas\w+|biapical"
@@ -65,7 +68,10 @@ def missing_from_impression(passages: Sequence[Passage], listed: Sequence[str]) 
         passage
         for passage in findings
         if {*critical_results([passage], listed)} - summarised
-        or any(TAGS[tag].critical for tag in {*passage.tags(Role.ASSERT)} - mentioned)
+        or any(
+            TAGS[tag].critical and not _is_explained(tag, passage.text)
+            for tag in {*passage.tags(Role.ASSERT)} - mentioned
+        )
     ]
 
 
@@ -78,11 +84,20 @@ def _denies(denial: str, mention: Mention, statement: str, finding: Assessment) 
     if mention.zone and mention.zone is not finding.zone:
         return False
     named = _names(tag, denial)
+    if tag == "device" and "remov" in denial.lower():
+        return False
+    if not named and "acute" in denial.lower() and _is_explained(tag, statement):
+        return False
     if not named:
         return not (tag in _BESIDE_CLEAR_LUNGS and label_sentence(denial).denied >= {*LUNG_TAGS})
     if _is_qualified(tag, denial) and not _is_qualified(tag, statement):
         return False
     return tag not in _BROAD_TAGS or bool(named & _names(tag, statement))
+
+
+def _is_explained(tag: str, statement: str) -> bool:
+    """As in "streaky opacity, likely scarring", which leaves the chest without acute disease."""
+    return tag in _SHADOWS and bool(_HARMLESS.search(statement)) and not _INFECTED.search(statement)
 
 
 def _names(tag: str, sentence: str) -> set[str]:

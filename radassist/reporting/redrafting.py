@@ -151,4 +151,5 @@ def _only(sentence: Sentence, tags: Collection[str]) -> Sentence | None:
         return None
     if slot == sentence.slot or slot.topic is not Topic.NEGATIVES:
         return sentence
+    slot = replace(slot, wording=None)  # A site's own sentence names the whole list.
     return Sentence(text=plain_sentence(slot), slot=slot, plain=True)

@@ -29,6 +29,7 @@ def kinds(findings, impression):
         ("Large left effusion.", "No acute cardiopulmonary abnormality.", "Contradiction"),
         ("Free air under the diaphragm.", "No acute abnormality.", "Not in the impression"),
         ("Free air under the diaphragm.", "Normal chest.", "Not in the impression"),
+        ("Basal opacity, atelectasis or pneumonia.", "No acute findings.", "Contradiction"),
         ("Is that a skin fold?", "Normal.", "Unanswered"),
         ("A line ends in the [place].", "Line as described.", "Not filled in"),
         ("The lungs are clear.", "", "Empty section"),
@@ -49,6 +50,8 @@ def test_what_is_wrong_is_listed(findings, impression, kind):
         ("The lungs are clear. Calcified granuloma.", "No acute abnormality."),
         ("Old rib fracture. No acute fracture.", "No acute abnormality."),
         ("Streaky left opacity. No focal consolidation.", "Left opacity, likely scarring."),
+        ("Streaky basal opacity, likely scarring.", "No acute findings."),
+        ("A feeding tube is in place.", "The chest tube has been removed."),
         ("Mild cardiomegaly.", "No acute cardiopulmonary abnormality."),
     ],
 )

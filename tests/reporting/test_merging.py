@@ -1,11 +1,12 @@
 """The model's sentences come and go. The reader's words are never lost or overwritten."""
 
 import re
+from dataclasses import replace
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from radassist.language.slots import Role, Severity, Style
+from radassist.language.slots import Role, Severity, Style, Topic
 from radassist.language.tags import TAGS, Side, State
 from radassist.reporting.consistency import contradictions
 from radassist.reporting.report import HEADING, ORGAN_LABEL, Heading
@@ -147,3 +148,18 @@ def test_the_normal_report_sets_the_models_findings_absent():
     once = desk.report
     desk.writing.report_normal()
     assert desk.report == once
+
+
+def test_a_sites_list_of_negatives_is_cut_like_any_other():
+    draft, own = draft_with(), "No consolidation, effusion or pneumothorax is seen."
+    sentences = [
+        replace(s, text=own, slot=replace(s.slot, wording=own))
+        if s.slot.topic is Topic.NEGATIVES
+        else s
+        for s in draft.sentences
+    ]
+    desk = Desk(replace(draft, sentences=tuple(sentences)), hide_draft=True)
+    desk.change("FINDINGS:\n", "FINDINGS:\nNo pneumothorax.")
+    desk.assistant.reveal()
+    assert desk.report.text.count("pneumothorax") == 1
+    assert "effusion" in desk.report.text

@@ -40,6 +40,7 @@ class ChangesView(QTextEdit, Follower):
                 cursor.insertText("\n" * (not cursor.atStart()) + heading.upper(), title)
             for change in own:
                 _write(cursor, change)
+        self.moveCursor(QTextCursor.MoveOperation.Start)
         self.verticalScrollBar().setValue(scrolled)
 
 

@@ -6,6 +6,8 @@ from itertools import accumulate
 
 from PySide6.QtGui import QTextBlockFormat, QTextCursor, QTextDocument
 
+from radassist.reporting.report import HEADING
+
 SENTENCES_AND_SPACES = re.compile(r"\S[^\n.?!]*[.?!]*|\s")
 QT_BREAKS = re.compile("[\u2028\u2029]")
 MARGIN = 26
@@ -28,6 +30,17 @@ def from_qt(text: str, position: int) -> int:
 def select(cursor: QTextCursor, text: str, start: int, end: int) -> QTextCursor:
     cursor.setPosition(to_qt(text, start))
     cursor.setPosition(to_qt(text, end), QTextCursor.MoveMode.KeepAnchor)
+    return cursor
+
+
+def keep_gap(cursor: QTextCursor) -> QTextCursor:
+    """Words begun on the blank line above a heading push that line down."""
+    block = cursor.block()
+    if block.length() == 2 and cursor.atBlockEnd() and HEADING.match(block.next().text()):
+        cursor.joinPreviousEditBlock()
+        cursor.insertBlock()
+        cursor.movePosition(QTextCursor.MoveOperation.PreviousCharacter)
+        cursor.endEditBlock()
     return cursor
 
 

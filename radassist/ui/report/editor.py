@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QTextEdit
 
 from radassist.reporting.editing import next_stop, resting_place, stops
 from radassist.reporting.report import Report
-from radassist.ui.report.document import from_qt, load, rewrite, select, text_of
+from radassist.ui.report.document import from_qt, keep_gap, load, rewrite, select, text_of
 from radassist.ui.report.follower import Follower
 from radassist.ui.report.marks import Marker
 from radassist.ui.report.suggestion import paint_suggestion
@@ -73,7 +73,8 @@ class ReportEditor(QTextEdit, Follower):
             return
         offered, typed = self.suggestion, event.text()
         super().keyPressEvent(event)
-        if typed and typed.isprintable():
+        if typed and typed.isprintable() and not self.isReadOnly():
+            self.setTextCursor(keep_gap(self.textCursor()))
             self._suggest(offered.removeprefix(typed) if offered.startswith(typed) else "")
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
@@ -161,7 +162,7 @@ class ReportEditor(QTextEdit, Follower):
             self.reading.inspect_text(self.index())
 
     def _suggest(self, meanwhile: str) -> None:
-        if self.reading and not self.isReadOnly():
+        if self.reading:
             self.suggestion = meanwhile
             self.reading.completion.ask(self.index())
 

@@ -1,6 +1,6 @@
 """Sharing the pane's height between the report and the findings below it."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTextEdit, QVBoxLayout, QWidget
 
@@ -11,8 +11,7 @@ LOWEST = 120
 class Halves(QWidget):
     """The report comes first: an impression that must be scrolled to may be signed unread."""
 
-    crowded = Signal(bool)
-    """Whether the report leaves too little room for the lower half."""
+    shared = Signal()
 
     def __init__(self, editor: QTextEdit, upper: QWidget, lower: QWidget) -> None:
         super().__init__()
@@ -22,12 +21,18 @@ class Halves(QWidget):
         column.setSpacing(0)
         column.addWidget(upper, 1)
         column.addWidget(lower, 1000)
-        editor.document().documentLayout().documentSizeChanged.connect(self.share)
+        self.crowded = False
+        """The report leaves too little room for the lower half."""
+        # Later, since the sizes change in the middle of a layout, which must not be disturbed.
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._share)
+        editor.document().documentLayout().documentSizeChanged.connect(self.share_soon)
 
-    def share(self) -> None:
+    def share_soon(self) -> None:
+        self._soon.start()
+
+    def _share(self) -> None:
         """Not while the pointer is below, where a row would move from under it."""
-        if layout := self._upper.layout():
-            layout.activate()
         beside = self._upper.height() - self._editor.height()
         spare = self.height() - beside - self._editor.document().size().height()
         most = self.height() * LOWER_SHARE
@@ -35,8 +40,9 @@ class Halves(QWidget):
         held = self._lower.isVisible() and self._lower.underMouse()
         if not held:
             self._lower.setMaximumHeight(int(min(spare, most) if spare >= LOWEST else most))
-        self.crowded.emit(spare < LOWEST and not held)
+        self.crowded = spare < LOWEST and not held
+        self.shared.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.share()
+        self.share_soon()

@@ -48,7 +48,7 @@ class ReportPane(QWidget, Follower):
         self.signing.button.clicked.connect(lambda: self.sign())
         self.review.chosen.connect(self._put_right)
         self.review.confirm.clicked.connect(lambda: self.sign(anyway=True))
-        self.editor.focused.connect(self._halves.share)
+        self.editor.focused.connect(self._halves.share_soon)
         services.settings_changed.connect(self._follow_settings)
 
     def begin(self, reading: Reading) -> None:
@@ -68,7 +68,8 @@ class ReportPane(QWidget, Follower):
         if comparing == self.changes.isHidden():
             self.changes.setVisible(comparing)
             self.changes.refresh(reading)
-        self._halves.share()
+        self._fold()
+        self._halves.share_soon()
 
     def take_focus(self) -> None:
         addendum = self.aftermath.addendum
@@ -132,12 +133,12 @@ class ReportPane(QWidget, Follower):
         self.editor.setFocus()
         self.editor.go_to(start, end)
 
-    def _fold(self, crowded: bool) -> None:
+    def _fold(self) -> None:
         """A long report folds the findings away, unless the reader is working in them."""
         comparing = not self.changes.isHidden()
         listed = bool(self.reading and self.reading.findings) and not comparing
         in_use = self.findings.isAncestorOf(self.window().focusWidget() or self)
-        shown = listed and (in_use or not (crowded or self.review.is_open))
+        shown = listed and (in_use or not (self._halves.crowded or self.review.is_open))
         self.findings.setVisible(shown)
         self._lower.setVisible(shown or comparing)
         self.unfold.setVisible(listed and not shown)
@@ -152,7 +153,7 @@ class ReportPane(QWidget, Follower):
         stack(upper, self.editor, self.questions, legend, self.aftermath, stretch=self.editor)
         stack(self._lower, self.findings, self.changes, stretch=self.findings)
         self._halves = Halves(self.editor, upper, self._lower)
-        self._halves.crowded.connect(self._fold)
+        self._halves.shared.connect(self._fold)
         below = (self.findings.unchecked, self.review, self.signing)
         stack(self, self.commands, self.notice, self._halves, *below, stretch=self._halves)
 

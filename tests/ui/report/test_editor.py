@@ -15,7 +15,7 @@ MIXED = {"cardiomegaly": "present", "pneumothorax": "unsure", "granuloma": "unch
 def test_a_clean_normal_study_is_seen_whole_and_signed_with_one_key(read):
     reader = read()
     assert [body.heading for body in reader.reading.report.bodies()] == list(Heading)
-    assert reader.pane.editor.verticalScrollBar().maximum() == 0
+    reader.wait_for(lambda: reader.pane.editor.verticalScrollBar().maximum() == 0)
     assert reader.pane.width() < reader.window.viewer.width()
     reader.press("Ctrl+Return")
     assert reader.reading.signed.report.text == reader.text
@@ -27,7 +27,7 @@ def test_each_kind_of_sentence_has_its_own_look_and_sign(read):
         expected = [s.text for s in reader.reading.draft.sentences if s.slot.role is role]
         assert marked(reader.window, mark) == expected != []
     assert len({m.sign for m in MARKS.values()}) == len({m.underline for m in MARKS.values()}) == 3
-    assert reader.pane.editor.verticalScrollBar().maximum() == 0
+    reader.wait_for(lambda: reader.pane.editor.verticalScrollBar().maximum() == 0)
     assert "granuloma" in reader.pane.findings.unchecked.text()
 
 
@@ -144,7 +144,7 @@ def test_macros_come_by_name_or_from_a_list(read):
     reader.press("Ctrl+M")
     assert reader.selected == "[n]"
     reader.type("4")
-    assert "\nThe tube ends 4 cm above the carina." in reader.text
+    assert "\nThe tube ends 4 cm above the carina.\n\nIMPRESSION:" in reader.text
     reader.press("Ctrl+M")
     for key in (Qt.Key.Key_Down, Qt.Key.Key_Down, Qt.Key.Key_Return):
         reader.qtbot.keyClick(reader.pane.macros, key)
@@ -210,7 +210,7 @@ def test_a_long_report_folds_the_findings_away_to_be_seen_whole(read):
     reader.click(reader.pane.unfold)
     assert reader.pane.findings.table.hasFocus()
     reader.press("Ctrl+E")
-    assert not reader.pane.findings.isVisible()
+    reader.wait_for(lambda: not reader.pane.findings.isVisible())
 
 
 def test_one_key_reaches_the_report_from_anywhere(read):

@@ -101,8 +101,10 @@ def test_entries_with_one_name_are_both_kept(listed):
     [("Zoë".encode(), "Zoë"), ("Zoë".encode("cp437"), "Zoë"), ("胸部".encode("shift_jis"), "ï╣òö")],
 )
 def test_a_name_need_not_say_its_encoding(listed, written, shown):
-    stand_in = "#" * len(written)
-    images, _ = listed(zipped({stand_in: IMAGE}).replace(stand_in.encode(), written))
+    stand_in = "Q#Q#"[: len(written)]
+    images, _ = listed(
+        zipped({stand_in: IMAGE}, zipfile.ZIP_STORED).replace(stand_in.encode(), written)
+    )
     assert read_bytes(images[shown]) == IMAGE
 
 

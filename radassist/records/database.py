@@ -75,7 +75,9 @@ class Database:
             try:
                 yield
             except (sqlite3.Error, OSError) as error:
-                raise RadAssistError(f"Could not {verb} {self.path}: {error}.") from error
+                # SQLite says no more than this of a quota that is used up.
+                hint = " Is the disk full?" if str(error) == "disk I/O error" else ""
+                raise RadAssistError(f"Could not {verb} {self.path}: {error}.{hint}") from error
 
 
 def to_json(value: object) -> str:

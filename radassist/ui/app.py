@@ -75,7 +75,10 @@ def run(request: Request, model: Path | None) -> int:
     application = QApplication(["RadAssist"])
     apply_theme(application)
     post = MainThread().post
-    keep_log(records.folder, lambda problem: post(lambda: window.problems.say([problem])))
+    keep_log(
+        records.folder,
+        lambda problem: post(lambda: window.workstation.problems_found.emit([problem])),
+    )
     qInstallMessageHandler(_log_qt_message)
     try:
         window = open_window(records, _paths(request), model, request.accession)

@@ -1,8 +1,9 @@
 """The window: worklist, images and report side by side."""
 
+from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QDeadlineTimer, Qt, QTimer
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QSplitter, QStackedWidget, QWidget
 
@@ -35,6 +36,7 @@ class MainWindow(QMainWindow):
         self.workstation = workstation
         self.banner = PatientBanner()
         self.problems = Notice(dismissible=True)
+        self._problems_unread = QDeadlineTimer(0)
         self.not_saved = Notice()
         self.studies = WorklistPane(workstation)
         self.listing = ListingProgress(workstation.intake)
@@ -56,7 +58,7 @@ class MainWindow(QMainWindow):
         self.studies.chosen.connect(self.report.take_focus)
         workstation.reading_changed.connect(self._show_reading)
         workstation.reading_closed.connect(self._show_nothing)
-        workstation.problems_found.connect(self.problems.say)
+        workstation.problems_found.connect(self._tell)
 
     def read_next(self) -> None:
         if not self.workstation.read_next():
@@ -119,6 +121,10 @@ class MainWindow(QMainWindow):
         self.workstation.refresh()
         self.menus.complete()
 
+    def _tell(self, problems: Sequence[str]) -> None:
+        self.problems.say(problems)
+        self._problems_unread.setRemainingTime(MESSAGE_MS)
+
     def _show_nothing(self) -> None:
         self.banner.hide()
         self._pages.setCurrentWidget(self.welcome)
@@ -133,9 +139,10 @@ class MainWindow(QMainWindow):
         self.viewer.show_reading(reading)
         self.report.show_reading(reading)
         self.menus.follow_reading()
-        if self._pages.currentWidget() is self.welcome:
+        # A message must not seem to be about this patient, nor go before it could be read.
+        if self._pages.currentWidget() is self.welcome or self._problems_unread.hasExpired():
             self.problems.say([])
-            self._pages.setCurrentWidget(self._desk)
+        self._pages.setCurrentWidget(self._desk)
         # Dictation goes where the focus is.
         if not self.studies.table.hasFocus():
             self._focus_report()

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QFileDialog, QMenu, QMenuBar
 
 from radassist import __version__
 from radassist.ui.shortcuts import ShortcutSheet
@@ -14,12 +15,25 @@ from radassist.ui.widgets import plain_box
 if TYPE_CHECKING:
     from radassist.ui.main_window import MainWindow
 
+COMMAND_MODIFIERS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+
+
+class MenuBar(QMenuBar):
+    def event(self, event: QEvent) -> bool:
+        """Qt takes a pane's keys to be the bar's too: R on a menu would rotate the image."""
+        plain = isinstance(event, QKeyEvent) and not event.modifiers() & COMMAND_MODIFIERS
+        if plain and event.type() is QEvent.Type.ShortcutOverride:
+            event.accept()
+            return True
+        return super().event(event)
+
 
 class Menus:
     def __init__(self, window: "MainWindow") -> None:
         self._window, self._workstation = window, window.workstation
         self._complete = False
-        bar = window.menuBar()
+        bar = MenuBar()
+        window.setMenuBar(bar)
         self.file, worklist, self.view, self.report, self.pacs, self.learning, help_ = (
             bar.addMenu(title)
             for title in ("&File", "&Worklist", "&View", "&Report", "&PACS", "&Learning", "&Help")

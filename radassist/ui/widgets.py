@@ -53,7 +53,8 @@ class Notice(Bar):
         self.label = Label(wrap=True)
         self.fill(self.label, stretch=self.label)
         if dismissible:
-            dismiss = QPushButton("Dismiss")
+            dismiss = QPushButton("&Dismiss")
+            dismiss.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             dismiss.clicked.connect(self.hide)
             self._row.addWidget(dismiss)
         self.hide()

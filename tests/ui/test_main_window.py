@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
@@ -43,6 +44,17 @@ def test_text_that_cannot_be_saved_stays_open_until_it_can(qtbot, start, drafted
     qtbot.waitUntil(window.not_saved.isHidden)
     window.close()
     assert "Precious." in text(start())
+
+
+@pytest.mark.parametrize(("time_to_read", "stays"), [(0, False), (PATIENCE_MS, True)])
+def test_a_message_goes_with_its_study_once_it_could_be_read(
+    qtbot, start, drafted, monkeypatch, time_to_read, stays
+):
+    monkeypatch.setattr("radassist.ui.main_window.MESSAGE_MS", time_to_read)
+    window = start(drafted(draft_with(), "A1"), drafted(draft_with(), "A2"))
+    window.workstation.problems_found.emit(["This one is not signed."])
+    choose_study(qtbot, window, 1)
+    assert window.problems.isVisible() is stays
 
 
 def test_every_area_adds_its_menu_by_itself(qtbot):

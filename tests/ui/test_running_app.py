@@ -36,7 +36,7 @@ def test_a_disk_that_takes_no_more_is_reported_and_loses_nothing(start, drafted)
         state = app.type(" Precious.")
         assert state["text"].endswith(" Precious.")
         assert "Could not save" in state["not_saved"]
-        assert "disk" in state["not_saved"]
+        assert "Is the disk full?" in state["not_saved"]
 
         resource.prlimit(app.pid, resource.RLIMIT_FSIZE, usual)
         app.wait_until(not_saved="")

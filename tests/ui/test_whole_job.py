@@ -48,6 +48,7 @@ def test_open_draft_inspect_edit_sign_and_restart(qtbot, start, model):
     assert view.grab().toImage() != bare
     assert findings.rows[tag].data(ATTENTION, VALUE) == sentence.tag_attention[tag]
 
+    press(qtbot, window, "Ctrl+G")
     click_row(qtbot, findings.table, findings.rows[tag])
     assert view.heatmap == next(f.heatmap for f in draft.findings if f.tag == tag)
 

@@ -16,6 +16,15 @@ def register(subparsers: Subparsers) -> None:
         "--dicom", action="store_true", help="also score as DICOM, at other sizes and windows"
     )
     parser.add_argument(
+        "--text", action="store_true", help="score what each drafter writes, and not the findings"
+    )
+    parser.add_argument(
+        "--published",
+        type=Path,
+        metavar="CSV",
+        help="with --text: another model's reports, in the columns uid and report",
+    )
+    parser.add_argument(
         "-o", "--out", type=Path, metavar="DIR", help="write scores.json and the plots here"
     )
     parser.set_defaults(run=run)
@@ -29,15 +38,20 @@ def run(arguments: argparse.Namespace) -> int:
 
     from radassist.drafting.model import Model
     from radassist.learning.collections import read_collection
-    from radassist.learning.evaluation.scoring import score
-    from radassist.learning.evaluation.tables import as_markdown
+    from radassist.learning.evaluation import scoring, tables, text
 
-    model, out = Model(arguments.model), arguments.out
+    model, split, out = Model(arguments.model), arguments.split, arguments.out
     examples = [example for folder in arguments.folders for example in read_collection(folder)]
     if out:
         out.mkdir(parents=True, exist_ok=True)
-    scores = score(model, examples, arguments.split, dicom=arguments.dicom, plots=out)
-    print(*as_markdown(scores), sep="\n")
+    scores: object
+    if arguments.text or arguments.published:
+        chosen = [example for example in examples if example.split == split]
+        scores = compared = text.compare_drafters(model, chosen, arguments.published)
+        print(*text.text_table(compared), sep="\n")
+    else:
+        scores = found = scoring.score(model, examples, split, dicom=arguments.dicom, plots=out)
+        print(*tables.as_markdown(found), sep="\n")
     if out:
         (out / "scores.json").write_bytes(json.format(json.encode(scores)))
     return 0

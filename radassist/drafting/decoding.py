@@ -10,6 +10,9 @@ from radassist.drafting.runtime import Array
 END = 0
 """The token that both starts and ends a sentence."""
 MAX_TOKENS = 32
+MAX_FREE_SENTENCES = 8
+MAX_REPORT_TOKENS = 80
+"""Of a drafter that runs free and writes a whole report as one sequence."""
 
 Step = Callable[[Array, Array], tuple[Array, Array, Array]]
 """(state, tokens) to (logits, state, attention), with one row for each hypothesis."""
@@ -30,18 +33,20 @@ def log_softmax(logits: Array) -> Array:
     return shifted
 
 
-def beam_search(step: Step, state: Array, beams: int) -> list[list[Hypothesis]]:
+def beam_search(
+    step: Step, state: Array, beams: int, longest: int = MAX_TOKENS
+) -> list[list[Hypothesis]]:
     """Hypotheses for each row of `state`, the best first. All rows are searched together."""
     results: list[list[Hypothesis]] = [[] for _ in state]
     owners = np.arange(len(state))
     tokens = np.full((len(state), 1), END)
     totals = np.zeros(len(state), dtype=np.float32)
     attended: Array = np.zeros((len(state), 1), dtype=np.float32)
-    for length in range(1, MAX_TOKENS + 1):
+    for length in range(1, longest + 1):
         logits, state, attention = step(state, tokens[:, -1])
         attended = attended + attention
         scores = totals[:, None] + log_softmax(logits)
-        if length == MAX_TOKENS:
+        if length == longest:
             scores[:, END + 1 :] = -np.inf
         kept = []
         for owner in np.unique(owners):

@@ -4,14 +4,17 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from itertools import product
 from pathlib import Path
 
 from radassist.drafting.completion import Candidate, complete, gather_candidates
+from radassist.drafting.devices import Device, Placement
 from radassist.drafting.draft import Correction, Draft, Finding, Status, View
-from radassist.drafting.drafter import Drafter
+from radassist.drafting.drafter import DRAFTERS, Drafter, drafter_names
 from radassist.drafting.gate import MIRROR_NOTICE, object_to_study
 from radassist.drafting.manifest import MANIFEST, read_manifest
 from radassist.drafting.perception import HEADS, Percept, Perception
+from radassist.drafting.phrasebook.book import PHRASEBOOK, Phrasebook
 from radassist.drafting.runtime import checksum
 from radassist.drafting.writing import write_sentences
 from radassist.errors import RadAssistError
@@ -19,25 +22,41 @@ from radassist.imaging.radiograph import load_radiograph
 from radassist.imaging.study import Study
 from radassist.language.plan import plan_report
 from radassist.language.slots import Assessment, Slot, Style
+from radassist.language.tags import TAGS
 from radassist.locations import shipped
 
 
 class Model:
     """`Model().draft(study)`. One model may serve several threads."""
 
-    def __init__(self, folder: Path | None = None) -> None:
+    def __init__(
+        self,
+        folder: Path | None = None,
+        *,
+        drafter: str | None = None,
+        device: Device = Device.AUTO,
+    ) -> None:
         self.folder = folder or shipped("models")
         self.manifest = read_manifest(self.folder)
-        self.perception = Perception(self.folder, self.manifest)
-        self._drafter_folder = self.folder / "drafters" / self.manifest.drafter
-        self.drafter = Drafter(self._drafter_folder, self.perception.encoder)
+        self.perception = Perception(self.folder, self.manifest, Device(device))
+        self.drafter = self.load_drafter(drafter or self.manifest.drafter)
+        self.phrasebook = Phrasebook.read(self.folder)
         self.version = f"{self.manifest.name}-{self._fingerprint()}"
         self._recall = lru_cache(maxsize=4)(self._look)
         self._completing: tuple[tuple[Study, Draft] | None, list[Candidate]] = None, []
 
+    @property
+    def placement(self) -> Placement:
+        return self.perception.encoder.placement
+
     @cached_property
     def unchecked(self) -> tuple[str, ...]:
         return tuple(tag for tag, rule in self.manifest.tags.items() if not rule.checked)
+
+    def load_drafter(self, name: str) -> Drafter:
+        if name not in (names := drafter_names(self.folder)):
+            raise RadAssistError(f"The model has no drafter {name}. It has: {', '.join(names)}.")
+        return Drafter(self.folder / DRAFTERS / name, self.perception.encoder)
 
     def draft(
         self,
@@ -109,6 +128,16 @@ class Model:
             self._completing = (study, draft), candidates
         return complete(candidates, typed)
 
+    def links(self, study: Study, draft: Draft) -> dict[tuple[str, str], float]:
+        """The edges of the drafter's graph: the share of each tag's attention to each other one.
+
+        Empty unless the drafter is one that encodes a graph.
+        """
+        percepts = self._percepts(study, draft)
+        edges = self.drafter.look(percepts[0]).get("edges") if percepts else None
+        pairs = product(TAGS, TAGS)
+        return {} if edges is None else dict(zip(pairs, edges.ravel().tolist(), strict=True))
+
     def plan(
         self,
         findings: Sequence[Assessment],
@@ -118,7 +147,7 @@ class Model:
     ) -> list[Slot]:
         """The sentence plan, cut to the site's own sentences where the model has learned some."""
         slots = plan_report(findings, anteroposterior=anteroposterior, style=style)
-        return self.drafter.phrasebook.arrange(slots, findings, style)
+        return self.phrasebook.arrange(slots, findings, style)
 
     def perceive(
         self, study: Study, corrections: Mapping[int, Correction]
@@ -147,7 +176,7 @@ class Model:
     def _fingerprint(self) -> str:
         """Changes with every weight and threshold. The heads hold the encoder's checksum."""
         files = [self.folder / name for name in (MANIFEST, *HEADS)]
-        files += sorted(self._drafter_folder.glob("[!.]*.*"))
+        files += [*sorted(self.drafter.folder.glob("[!.]*.*")), *self.folder.glob(PHRASEBOOK)]
         return hashlib.sha256("".join(map(checksum, files)).encode()).hexdigest()[:10]
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from radassist.drafting.devices import Device
 from radassist.drafting.draft import Correction, Finding, Heatmap
 from radassist.drafting.gate import (
     Verdict,
@@ -56,16 +57,16 @@ def as_grid(regions: NDArray[np.float32]) -> Grid:
 
 
 class Perception:
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
+    def __init__(self, folder: Path, manifest: Manifest, device: Device) -> None:
         self.manifest = manifest
-        self.encoder = TokenEncoder(folder)
+        self.encoder = TokenEncoder(folder, device)
         self.gate, self.tagger, self.lungs = (self.encoder.load_head(folder / h) for h in HEADS)
 
     def look(
         self, study: Study, image: int, display: NDArray[np.uint8], correction: Correction
     ) -> Percept:
         manifest, header = self.manifest, study.images[image]
-        square = correction.apply(squash(display, manifest.preprocessing.size))
+        square = squash(correction.apply(display), manifest.preprocessing.size)
         tokens = self.encoder(square)
         looks, distance = self.gate(tokens=tokens)
         verdict = judge_image(header, square, looks[0], distance[0], manifest.gate)

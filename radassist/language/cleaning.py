@@ -34,6 +34,17 @@ _SUBJECTS = {
     Topic.MEDIASTINUM: r"mediastinum|mediastinal (?:contours?|silhouette)",
 }
 _NORMAL_PREDICATE = re.compile(r" (within normal limits|normal|unremarkable)")
+UNSEEN = re.compile(
+    r"xx|\d|\b(?:stab\w+|(?:un)?chang(?:e|ed|ing)|interval|again|prior|previous\w*|compar\w+"
+    r"|persist\w*|remain\w*|redemonstrat\w+|resol\w+|improv\w+|worse\w*|new\w*|since|similar"
+    r"|now|longer|continu\w+|histor\w+|known|status post|recommend\w*|ct|been|progress\w+)\b"
+)
+
+
+def free_sentences(text: str) -> list[str]:
+    """As written, but for those with a redaction, a number, or what the image cannot show."""
+    sentences = (" ".join(sentence.split()) for sentence in split_sentences(text))
+    return [s for s in sentences if re.search(r"\w\w", s) and not UNSEEN.search(s.lower())]
 
 
 def training_sentences(text: str, section: Section) -> list[tuple[Slot, str]]:

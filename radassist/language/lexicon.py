@@ -22,7 +22,8 @@ _HEART = (
     r"(?: (?:size|silhouettes?|shadow|contours?|outline))?"
 )
 _NORMAL = (
-    r"(?:normal|unremarkable|wnl|satisfactory|within (?:the )?(?:normal|expected|limits of normal)"
+    r"(?:normal|unremarkable|wnl|satisfactory|appropriate|average"
+    r"|within (?:the )?(?:normal|expected|limits of normal)"
     r"|(?:at |within |near )?(?:the )?(?:upper|top|high)(?: limits?)?(?: of)? normal)"
 )
 _SPINE = r"(?:spine|spinal|vertebra\w*|thoracic|thoracolumbar|lumbar|dorsal|disc|disk|end ?plates?)"
@@ -61,7 +62,8 @@ FINDINGS = {
         rf"|heart(?: size)? and \w+(?: \w+)? are (?:\w+ly )?enlarged"
     ),
     "pleural_effusion": (
-        r"effusions?|pleural (?:fluid|collections?)|hydro(?:pneumo)?thora\w+"
+        r"effusions?|pleural (?:fluid|collections?)|(?<=pleural air or )fluid"
+        r"|hydro(?:pneumo)?thora\w+"
         rf"|hemo(?:pneumo)?thora\w+|empyema|fluid (?:in|within){_gap(3)}(?:pleural|fissures?)"
     ),
     "atelectasis": r"atelecta\w+|atx|collapsed?|volume loss",
@@ -78,7 +80,10 @@ FINDINGS = {
         rf"|engorged{_gap(2)}(?:vessels|vascula\w+)|vascula\w+{_LINK}(?:engorged|prominen\w+)"
         rf"|(?:prominen\w+|increased){_gap(4)}vascula(?:ture|rity)"
     ),
-    "pneumothorax": r"(?:hydro|hemo)?pneumothora\w+|ptx|pleural (?:air|gas)",
+    "pneumothorax": (
+        r"(?:hydro|hemo)?pneumothora\w+|ptx|pleural (?:air|gas)|(?<=pleural fluid or )air"
+        r"|air(?= (?:or fluid )?in the (?:left |right )?pleural)"
+    ),
     "nodule_or_mass": (
         rf"(?:micro)?nodules?|mass(?:es)?|masslike|nodularity|nodular {_SHADOW}|spn"
         r"|(?:coin|cavitating|cavitary|spiculated|lung|pulmonary) lesions?"

@@ -10,7 +10,7 @@ def uniform(count: int, reach: float) -> Tensor:
 
 
 def augment(grey: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
-    """Vary framing, mirroring and tone curve. Masks (batch, n, side, side) move with the image."""
+    """Vary framing, mirroring, tone and noise. Masks (batch, n, side, side) move with the image."""
     count = len(grey)
     angle, zoom = uniform(count, 0.12), 0.95 + uniform(count, 0.09)
     mirror = torch.where(torch.rand(count) < 0.5, -1.0, 1.0)
@@ -26,4 +26,5 @@ def augment(grey: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
     gamma = uniform(count, 0.4).exp().view(-1, 1, 1).to(grey.device)
     contrast = 1 + torch.rand(count, 1, 1, device=grey.device).square() * 0.25
     toned = (warp(grey[:, None], "bicubic")[:, 0].clamp(0, 1) ** gamma - 0.5) * contrast + 0.5
-    return toned.clamp(0, 1), warp(masks, "bilinear")
+    grain = torch.randn_like(toned) * torch.rand_like(contrast).square() * 0.015
+    return (toned + grain).clamp(0, 1), warp(masks, "bilinear")

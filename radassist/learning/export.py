@@ -1,5 +1,6 @@
 """From torch to ONNX, and the heads' weights back again."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -18,12 +19,13 @@ def export_onnx(
     dynamic: Mapping[str, Sequence[int]] | None = None,
     *,
     metadata: Mapping[str, str] | None = None,
-    trainable: bool = True,
 ) -> None:
     """`dynamic` names the axes of each input whose length varies.
 
-    A trainable graph is left unoptimised, so that each weight keeps its torch name and shape.
+    The graph is left unoptimised, so that each weight keeps its torch name and shape.
     """
+    # The exporter warns of torchvision, which nothing here uses.
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     axes = {
         name: dict.fromkeys((dynamic or {}).get(name, ()), torch.export.Dim.DYNAMIC)
         for name in inputs
@@ -35,7 +37,7 @@ def export_onnx(
         output_names=list(outputs),
         dynamic_shapes=tuple(axes.values()),
         opset_version=20,
-        optimize=not trainable,
+        optimize=False,
         verbose=False,
     )
     assert program is not None

@@ -1,7 +1,7 @@
 """A training recipe, as read from TOML."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct, field
@@ -12,6 +12,7 @@ from radassist.locations import shipped
 Name = Annotated[str, Meta(pattern=r"^[\w-]+$")]
 Count = Annotated[int, Meta(ge=1)]
 Rate = Annotated[float, Meta(gt=0, le=1)]
+Weight = Annotated[float, Meta(ge=0)]
 Share = Annotated[float, Meta(ge=0, le=1)]
 
 
@@ -33,10 +34,10 @@ class EncoderRecipe(Section):
     size: Count = 252
     epochs: tuple[Rate, ...] = ()
     """Each epoch's image size, as a share of `size`. Without any, the encoder stays frozen."""
-    batch: Count = 32
-    learning_rate: Rate = 1e-4
-    layer_decay: Rate = 0.8
-    drop_path: Share = 0.1
+    batch: Count = 24
+    learning_rate: Rate = 7e-5
+    layer_decay: Rate = 0.85
+    drop_path: Share = 0.05
 
 
 class HeadsRecipe(Section):
@@ -55,14 +56,30 @@ class CalibrationRecipe(Section):
     side_accuracy: Share = 0.93
 
 
+class RewardRecipe(Section):
+    """Self-critical training, after the drafter has learned word by word. The rest are weights."""
+
+    epochs: Count = 1
+    learning_rate: Rate = 5e-4
+    findings: Weight = 0
+    cider: Weight = 0
+    sentence_critic: Weight = 0
+    order_critic: Weight = 0
+
+
 class DrafterRecipe(Section):
-    name: Name = "coattention"
-    width: Count = 128
-    hidden: Count = 256
-    vocabulary: Annotated[int, Meta(ge=257)] = 700
-    epochs: Count = 16
-    learning_rate: Rate = 3e-3
-    dropout: Share = 0.2
+    architecture: Literal["coattention", "kerp", "transformer"] = "coattention"
+    attention: tuple[Literal["visual", "semantic"], ...] = ("visual", "semantic")
+    """Of the co-attention drafter."""
+    templates: Literal["written", "mined"] = "written"
+    """Of KERP."""
+    width: Annotated[int, Meta(ge=8, multiple_of=4)] = 128
+    hidden: Count = 192
+    vocabulary: Annotated[int, Meta(ge=257)] = 800
+    epochs: Count = 8
+    learning_rate: Rate = 4e-3
+    dropout: Share = 0.15
+    self_critical: RewardRecipe | None = None
 
 
 class Recipe(Section):
@@ -72,7 +89,10 @@ class Recipe(Section):
     encoder: EncoderRecipe = field(default_factory=EncoderRecipe)
     heads: HeadsRecipe = field(default_factory=HeadsRecipe)
     calibration: CalibrationRecipe = field(default_factory=CalibrationRecipe)
-    drafter: DrafterRecipe = field(default_factory=DrafterRecipe)
+    drafters: Annotated[dict[Name, DrafterRecipe], Meta(min_length=1)] = field(
+        default_factory=lambda: {"coattention": DrafterRecipe()}
+    )
+    """The first is the model's default."""
 
 
 def read_recipe(name: str) -> Recipe:
@@ -80,6 +100,20 @@ def read_recipe(name: str) -> Recipe:
     included = shipped("models") / "recipes" / f"{name}.toml"
     path = included if included.is_file() and not Path(name).is_file() else Path(name)
     try:
-        return msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=Recipe)
+        return msgspec.convert(read_tables(path), Recipe)
     except (OSError, UnicodeDecodeError, msgspec.MsgspecError) as error:
         raise RadAssistError(f"Cannot read the recipe {path}: {error}") from error
+
+
+def read_tables(path: Path) -> dict[str, Any]:
+    """`base` names a shipped recipe, to whose tables this one adds."""
+    tables: dict[str, Any] = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"))
+    if "base" not in tables:
+        return tables
+    return merged(read_tables(shipped("models") / "recipes" / f"{tables.pop('base')}.toml"), tables)
+
+
+def merged(base: Any, changes: Any) -> Any:
+    if isinstance(base, dict) and isinstance(changes, dict):
+        return base | {key: merged(base.get(key), value) for key, value in changes.items()}
+    return changes

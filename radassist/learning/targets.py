@@ -1,7 +1,7 @@
 """Labels and boxes as tensors, and the loss that holds the tag head to them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import torch
 from torch import Tensor
@@ -15,9 +15,9 @@ AUXILIARY_WEIGHTS = {"age": 4.0, "female": 0.3, "anteroposterior": 0.3}
 WEIGHTS = [1.0 if name in TAGS else AUXILIARY_WEIGHTS.get(name, 0.5) for name in TARGETS]
 
 
-def label_matrix(examples: Sequence[Example]) -> Tensor:
+def label_matrix(examples: Sequence[Example], targets: Collection[str] = TARGETS) -> Tensor:
     """(examples, targets), NaN where unknown."""
-    return torch.tensor([[e.labels.get(name, torch.nan) for name in TARGETS] for e in examples])
+    return torch.tensor([[e.labels.get(name, torch.nan) for name in targets] for e in examples])
 
 
 def box_masks(examples: Sequence[Example], side: int) -> Tensor:

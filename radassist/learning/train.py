@@ -4,22 +4,25 @@ import logging
 import random
 import shutil
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
+from msgspec import structs
+from numpy.typing import NDArray
 from safetensors.torch import load_file
 from torch import nn
 
+from radassist.drafting.drafter import DRAFTERS, Drafter
 from radassist.drafting.manifest import Manifest, Preprocessing, TagRule, write_manifest
 from radassist.drafting.runtime import CHECKSUM_KEY, ENCODER, TokenEncoder
 from radassist.errors import RadAssistError
-from radassist.language.tags import TAGS
 from radassist.learning.collections import read_collection
 from radassist.learning.collections.codes import TARGETS
 from radassist.learning.collections.lungs import read_lungs
+from radassist.learning.drafters.reported import Reported
 from radassist.learning.example import Example, Split, frontal
 from radassist.learning.export import export_onnx
 from radassist.learning.metrics import mean_auroc
@@ -29,15 +32,23 @@ from radassist.learning.networks.lungs import LungSegmenter
 from radassist.learning.networks.tagger import Tagger
 from radassist.learning.parallel import by_leader, process_group
 from radassist.learning.pixels import read_pixels, stored_size
-from radassist.learning.recipe import Recipe
+from radassist.learning.recipe import DrafterRecipe, Recipe
 from radassist.learning.stages.cache import run_stage
 from radassist.learning.stages.calibration import calibrate, fit_anteroposterior
-from radassist.learning.stages.drafter import DrafterTraining, Seen
+from radassist.learning.stages.drafter import train_drafter
 from radassist.learning.stages.encoder import tune_encoder
 from radassist.learning.stages.gate import fit_gate_rule, train_gate
 from radassist.learning.stages.lungs import train_lungs
+from radassist.learning.stages.self_critical import train_self_critically
 from radassist.learning.stages.tags import train_tagger
-from radassist.learning.stages.tokens import Tokens, cache_tokens, run_head, ship_encoder, take
+from radassist.learning.stages.tokens import (
+    Tokens,
+    cache_tokens,
+    encode,
+    run_head,
+    ship_encoder,
+    take,
+)
 
 log = logging.getLogger(__name__)
 
@@ -46,7 +57,7 @@ class Training:
     """Each property is a stage, and runs the stages that it needs. The test split is never read."""
 
     def __init__(self, recipe: Recipe, data: Path, cache: Path) -> None:
-        self.recipe, self.cache = recipe, cache
+        self.recipe, self.data, self.cache = recipe, data, cache
         self.examples = [
             replace(example, source=source)
             for source, name in enumerate(recipe.data.collections)
@@ -80,23 +91,38 @@ class Training:
         recipe = self.recipe.encoder
 
         def make(folder: Path) -> None:
-            encoder = Encoder(recipe.checkpoint)
             if recipe.epochs:
-                tune_encoder(recipe, self.examples, folder, self.recipe.seed)
-                load_part(encoder, folder, "encoder.")
-            by_leader(lambda: ship_encoder(encoder, recipe.size, folder))
+                frozen = structs.replace(self.recipe, encoder=structs.replace(recipe, epochs=()))
+                head = Training(frozen, self.data, self.cache).tags_file
+                tune_encoder(recipe, self.examples, head, folder, self.recipe.seed)
+            by_leader(lambda: ship_encoder(self.load_encoder(folder), recipe.size, folder))
 
         known = [(e.path.name, e.split, e.labels, e.boxes) for e in (*self.examples, *self.masked)]
         return self.stage("encoder", [recipe, known], make)
+
+    def load_encoder(self, folder: Path) -> Encoder:
+        encoder = Encoder(self.recipe.encoder.checkpoint)
+        if self.recipe.encoder.epochs:
+            load_part(encoder, folder, "encoder.")
+        return encoder
 
     @cached_property
     def encoder(self) -> TokenEncoder:
         return TokenEncoder(self.encoder_folder)
 
     def tokens(self, name: str, examples: Sequence[Example]) -> Tokens:
-        squares = (read_pixels(example, self.recipe.encoder.size) for example in examples)
-        path = self.encoder_folder / f"{name}.npy"
-        cached = partial(cache_tokens, self.encoder, squares, len(examples), path)
+        """Those of `val` set the thresholds, so they come from the very file that ships."""
+
+        def encoded() -> Iterator[NDArray[np.floating]]:
+            squares = (read_pixels(example, self.recipe.encoder.size) for example in examples)
+            if name == "val":
+                yield from (self.encoder(square)[0] for square in squares)
+            else:
+                yield from encode(self.load_encoder(self.encoder_folder), squares)
+
+        cached = partial(
+            cache_tokens, encoded(), len(examples), self.encoder_folder / f"{name}.npy"
+        )
         by_leader(lambda: len(cached()))
         return cached()
 
@@ -142,7 +168,7 @@ class Training:
     def gate_file(self) -> Path:
         def train() -> Gate:
             return train_gate(
-                self.encoder,
+                self.load_encoder(self.encoder_folder),
                 [*self.train, *self.masked, *(e for e in self.examples if e.lateral)],
                 self.tokens("train", self.train),
                 size=self.recipe.encoder.size,
@@ -153,20 +179,21 @@ class Training:
 
         return self.head("gate", self.recipe.heads.gate_images, train, "logits", "distance")
 
-    def drafter_folder(self, rules: dict[str, TagRule]) -> Path:
+    def drafter_folder(self, recipe: DrafterRecipe, rules: dict[str, TagRule]) -> Path:
         def make(folder: Path) -> None:
-            tokens = self.tokens("train", self.train)
-            logits, heatmaps = run_head(self.tags_file, tokens)
-            probabilities = [
-                [r.probability(z) for r, z in zip(rules.values(), row, strict=False)]
-                for row in logits
-            ]
-            seen = Seen(tokens, np.array(probabilities, np.float32), heatmaps[:, : len(TAGS)])
-            training = DrafterTraining(self.recipe.drafter, self.train, seen)
-            training.train()
-            by_leader(lambda: training.export(folder, self.stamp))
+            if recipe.self_critical:
+                taught = self.drafter_folder(structs.replace(recipe, self_critical=None), rules)
+                start = Drafter(taught, self.encoder)
+                train_self_critically(recipe.self_critical, start, self.reported, rules, folder)
+            else:
+                train_drafter(recipe, self.reported, rules, folder, self.stamp)
 
-        return self.stage("drafter", [self.tags_file.parent.name, self.recipe.drafter], make)
+        inputs = [self.tags_file.parent.name, recipe, recipe.self_critical and rules]
+        return self.stage("drafter", inputs, make)
+
+    @cached_property
+    def reported(self) -> Reported:
+        return Reported.of(self.train, self.tokens("train", self.train), self.tags_file)
 
     @process_group()
     def write_model(self, folder: Path) -> Manifest:
@@ -183,17 +210,19 @@ class Training:
             tags=rules,
             anteroposterior_from=fit_anteroposterior(self.val, logits),
             gate=fit_gate_rule(run_head(self.gate_file, val)[1]),
-            drafter=recipe.drafter.name,
+            drafter=next(iter(recipe.drafters)),
             data={name: {s: used[name, s] for s in ("train", "val")} for name, _ in used},
             scores={"val_mean_auroc": mean_auroc(self.val, logits)},
         )
         log.info("validation: %s", manifest.scores)
-        by_leader(partial(self.copy_parts, folder, manifest, self.drafter_folder(rules)))
+        drafters = {name: self.drafter_folder(own, rules) for name, own in recipe.drafters.items()}
+        by_leader(partial(self.copy_parts, folder, manifest, drafters))
         return manifest
 
-    def copy_parts(self, folder: Path, manifest: Manifest, drafter: Path) -> None:
-        target, skipped = folder / "drafters" / manifest.drafter, shutil.ignore_patterns("done")
-        shutil.copytree(drafter, target, ignore=skipped, dirs_exist_ok=True)
+    def copy_parts(self, folder: Path, manifest: Manifest, drafters: dict[str, Path]) -> None:
+        skipped = shutil.ignore_patterns("done")
+        for name, stage in drafters.items():
+            shutil.copytree(stage, folder / DRAFTERS / name, ignore=skipped, dirs_exist_ok=True)
         for file in (
             self.encoder_folder / ENCODER,
             self.tags_file,

@@ -4,7 +4,7 @@ from radassist.imaging.listing import find_studies
 from tests.dicom_files import chest, write_dicom
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def study_of(tmp_path_factory):
     def build(*images, **attributes):
         folder = tmp_path_factory.mktemp("study")

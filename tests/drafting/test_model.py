@@ -6,15 +6,17 @@ from pathlib import Path
 import numpy as np
 import onnx
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from radassist.drafting.draft import Correction, Status, View
+from radassist.drafting.drafter import drafter_names
 from radassist.drafting.model import Model
 from radassist.errors import RadAssistError
 from radassist.language.check import fits
 from radassist.language.slots import Role, Section, Severity, Style, Zone
 from radassist.language.tags import TAGS, Side, State
+from radassist.locations import shipped
 from tests.dicom_files import chest
 
 
@@ -22,9 +24,15 @@ def with_states(draft, **states):
     return [replace(f, state=states.get(f.tag, f.state)) for f in draft.findings]
 
 
-def test_a_chest_is_drafted_the_same_every_time(model, study_of):
-    study = study_of()
-    draft = model.draft(study)
+@pytest.fixture(scope="module", params=drafter_names(shipped("models")))
+def drafted(request, study_of):
+    """With each drafter that ships."""
+    model, study = Model(drafter=request.param), study_of()
+    return model, study, model.draft(study)
+
+
+def test_a_chest_is_drafted_the_same_every_time(drafted):
+    model, study, draft = drafted
     assert (draft.status, draft.views) == (Status.DRAFTED, (View.FRONTAL,))
     assert [finding.tag for finding in draft.findings] == list(TAGS)
     assert draft == model.draft(study)
@@ -45,11 +53,11 @@ ASSESSMENTS = st.lists(
 )
 
 
-@settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(ASSESSMENTS, st.sampled_from(Style), st.sampled_from(["AP", "PA"]))
-def test_the_text_says_what_the_findings_say(model, study_of, assessments, style, view):
-    study = study_of(chest(8), ViewPosition=view)
-    draft = model.draft(study)
+@settings(max_examples=25)
+@given(ASSESSMENTS, st.sampled_from(Style), st.booleans())
+def test_the_text_says_what_the_findings_say(drafted, assessments, style, anteroposterior):
+    model, study, draft = drafted
+    draft = replace(draft, anteroposterior=anteroposterior)
     findings = [
         replace(finding, state=state, side=side, zone=side and zone, severity=severity)
         for finding, (state, side, zone, severity) in zip(draft.findings, assessments, strict=True)
@@ -73,9 +81,8 @@ def test_the_text_says_what_the_findings_say(model, study_of, assessments, style
     assert len({sentence.text for sentence in sentences}) == len(sentences)
 
 
-def test_a_changed_finding_rewrites_only_its_own_sentences(model, study_of):
-    study = study_of()
-    draft = model.draft(study)
+def test_a_changed_finding_rewrites_only_its_own_sentences(drafted):
+    model, study, draft = drafted
     draft = model.revise(
         study, draft, with_states(draft, device=State.PRESENT, hernia=State.ABSENT)
     )
@@ -185,6 +192,11 @@ def test_a_head_of_another_encoder_is_refused(model, tmp_path):
     onnx.save(head, folder / "tags.onnx")
     with pytest.raises(RadAssistError, match=r"tags\.onnx was trained on another encoder"):
         Model(folder)
+
+
+def test_an_unknown_drafter_is_refused_with_the_choices(model):
+    with pytest.raises(RadAssistError, match=r"no drafter \.\./x\. It has: coattention"):
+        model.load_drafter("../x")
 
 
 def test_a_newer_format_is_refused(tmp_path):

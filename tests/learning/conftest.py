@@ -23,11 +23,24 @@ epochs = 40
 learning_rate = 1e-2
 gate_images = 30
 
-[drafter]
+[drafters.coattention]
 width = 16
 hidden = 32
-epochs = 100
-learning_rate = 2e-2
+epochs = 50
+learning_rate = 3e-2
+
+[drafters.kerp]
+architecture = "kerp"
+templates = "mined"
+width = 16
+epochs = 50
+learning_rate = 3e-2
+
+[drafters.transformer]
+architecture = "transformer"
+width = 16
+epochs = 50
+learning_rate = 3e-2
 """
 
 

@@ -4,14 +4,15 @@ import numpy as np
 import pytest
 import torch
 
+from radassist.drafting.drafter import drafter_names
 from radassist.drafting.runtime import Graph
 from radassist.learning.collections.codes import TARGETS
+from radassist.learning.drafters.pupil import Pupil
 from radassist.learning.export import import_weights
-from radassist.learning.networks.coattention import CoAttentionDrafter
 from radassist.learning.networks.gate import Gate
 from radassist.learning.networks.lungs import LungSegmenter
 from radassist.learning.networks.tagger import Tagger
-from radassist.learning.recipe import read_recipe
+from radassist.locations import shipped
 from tests.learning.tiny_data import chest
 
 
@@ -40,26 +41,27 @@ def test_heads(model, tokens):
     agreed_outputs(LungSegmenter(width), model.folder / "lungs.onnx", tokens=tokens)
 
 
-def test_drafter(model, tokens):
-    folder, features = model.folder / "drafters" / "coattention", len(model.drafter.features)
-    vocabulary = model.drafter.tokenizer.get_vocab_size()
-    recipe = read_recipe("shipped").drafter
-    network = CoAttentionDrafter(recipe, tokens.shape[1:], features, vocabulary)
-    random = np.random.default_rng(0)
-    probabilities = random.random((1, 17), dtype=np.float32)
-    (memory,) = agreed_outputs(
-        network.look, folder / "look.onnx", tokens=tokens, probabilities=probabilities
-    )
+@pytest.mark.parametrize("name", drafter_names(shipped("models")))
+def test_drafter(model, tokens, name):
+    drafter, random = model.load_drafter(name), np.random.default_rng(0)
+    network, folder = Pupil.of(drafter).network, drafter.folder
+    heads = {
+        "probabilities": random.random((1, 17), dtype=np.float32),
+        "heatmaps": random.dirichlet(np.ones(tokens.shape[1]), (1, 17)).astype(np.float32),
+    }
+    memory, *_ = agreed_outputs(network.look, folder / "look.onnx", tokens=tokens, **heads)
     state, _, _ = agreed_outputs(
         network.begin,
         folder / "begin.onnx",
         memory=memory,
-        probabilities=probabilities,
-        heatmaps=random.dirichlet(np.ones(tokens.shape[1]), (1, 17)).astype(np.float32),
-        slot=(random.random((1, features)) < 0.2).astype(np.float32),
+        **heads,
+        slot=(random.random((1, len(drafter.features))) < 0.2).astype(np.float32),
         carry=random.random((1, network.carry_width), dtype=np.float32),
     )
-    agreed_outputs(network.step, folder / "step.onnx", state=state.repeat(3, 0), token=np.arange(3))
+    state = state.repeat(3, 0)
+    for token in np.arange(9).reshape(3, 3):
+        inputs = {"state": state, "token": token, "memory": memory, **heads}
+        _, state, _ = agreed_outputs(network.step, folder / "step.onnx", **inputs)
 
 
 def test_shipped_graphs_hold_no_source_paths(model):

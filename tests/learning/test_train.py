@@ -32,7 +32,7 @@ def test_tags_without_positives_are_unchecked(trained):
 def test_vocabulary_holds_no_redaction_or_comparison(trained):
     words = " ".join(Model(trained.folder).drafter.tokenizer.get_vocab())
     assert "effusion" in words
-    assert not any(word in words for word in ("XX", "again", "stable", "small"))
+    assert not any(word in words for word in ("XX", "again", "stable"))
 
 
 def test_second_run_reuses_every_stage(trained):
@@ -51,7 +51,7 @@ def test_training_never_holds_the_test_split(trained):
 
 def test_int8_encoder_follows_torch(trained):
     encoder = Encoder(str(trained.data / "dinov2")).eval()
-    load_part(encoder, next(trained.cache.glob("encoder-*")), "encoder.")
+    load_part(encoder, next(trained.cache.glob("*/classifier.safetensors")).parent, "encoder.")
     square = tiny_data.chest()[:56, :56]
     with torch.no_grad():
         expected = encoder(torch.tensor(square[None]) / 255).numpy()
@@ -66,6 +66,15 @@ def test_misspelt_recipe_key_is_named(tmp_path):
         read_recipe(str(path))
 
 
-@pytest.mark.parametrize("name", ["shipped", "frozen"])
+@pytest.mark.parametrize("name", ["shipped", "frozen", "comparison"])
 def test_shipped_recipes_read_by_name(name):
     assert read_recipe(name).data.collections[0] == "openi"
+
+
+def test_a_recipe_adds_to_its_base(tmp_path):
+    path = tmp_path / "recipe.toml"
+    path.write_text('base = "shipped"\n[drafters.kerp]\nepochs = 99\n[drafters.mine]\n')
+    recipe, base = read_recipe(str(path)), read_recipe("shipped")
+    assert list(recipe.drafters) == [*base.drafters, "mine"]
+    assert (recipe.drafters["kerp"].architecture, recipe.drafters["kerp"].epochs) == ("kerp", 99)
+    assert recipe.encoder == base.encoder

@@ -47,6 +47,9 @@ def measure(tallies: Tallies, tags: Sequence[int], ranked: Sequence[int]) -> dic
         "Normal studies with nothing raised": share(~raised[tallies.normal].any(axis=1)),
         "Heatmap peak in the box": share(tallies.peak_in_box[:, tags]),
         "Sentence's peak in the box": share(tallies.sentence_in_box[:, tags]),
+        "Heatmap peak in the box, of those": share(
+            np.where(np.isnan(tallies.sentence_in_box), np.nan, tallies.peak_in_box)[:, tags]
+        ),
         "Named sides that are right": share(tallies.side_right[:, tags]),
         "Adult studies declined": share(tallies.declined),
     }

@@ -11,6 +11,7 @@ from radassist.drafting.grounding import find_peak
 from radassist.drafting.model import Model
 from radassist.errors import RadAssistError
 from radassist.imaging.headers import read_header
+from radassist.imaging.study import Study
 from radassist.language.slots import Topic
 from radassist.learning.example import Example
 
@@ -35,6 +36,11 @@ class Outcome:
         return None
 
 
+def study_of(paths: Sequence[Path]) -> Study:
+    headers = [read_header(path) for path in paths]
+    return replace(headers[0], images=tuple(header.images[0] for header in headers))
+
+
 def draft_examples(
     model: Model,
     examples: Sequence[Example],
@@ -46,9 +52,7 @@ def draft_examples(
         studies[example.collection, example.study].append(example)
     outcomes = []
     for images in (images for images in studies.values() if not images[0].lateral):
-        headers = [read_header(file_of(example)) for example in images]
-        study = replace(headers[0], images=tuple(header.images[0] for header in headers))
-        draft = model.draft(study, force=True)
+        draft = model.draft(study_of([file_of(example) for example in images]), force=True)
         if draft.status is Status.UNREADABLE:
             raise RadAssistError(draft.reason)
         outcomes.append(Outcome(images[0], draft))

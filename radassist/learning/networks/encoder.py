@@ -35,6 +35,33 @@ class Encoder(nn.Module):
         return torch.cat(kept, dim=-1)
 
 
+class Int8Linear(nn.Module):
+    """Stored in int8 and run in float32.
+
+    With int8 activations too, a change of one grey level can move a probability by over 0.1.
+    """
+
+    weight: Tensor
+    scale: Tensor
+
+    def __init__(self, linear: nn.Linear) -> None:
+        super().__init__()
+        weight = linear.weight.detach().T
+        self.register_buffer("scale", weight.abs().amax(dim=0).clamp(min=1e-12) / 127)
+        self.register_buffer("weight", (weight / self.scale).round().to(torch.int8).contiguous())
+        self.bias = linear.bias
+
+    def forward(self, values: Tensor) -> Tensor:
+        return values @ (self.weight.float() * self.scale) + self.bias
+
+
+def with_int8_weights(encoder: Encoder) -> Encoder:
+    for name, module in list(encoder.named_modules()):
+        if isinstance(module, nn.Linear):
+            encoder.set_submodule(name, Int8Linear(module))
+    return encoder
+
+
 def standardise(grey: Tensor) -> Tensor:
     """Remove brightness and contrast, which say more about the window than the patient."""
     centred = grey - grey.mean(dim=(1, 2), keepdim=True)

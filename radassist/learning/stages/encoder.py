@@ -14,6 +14,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from radassist.learning.augmentation import augment
 from radassist.learning.collections.codes import TARGETS
 from radassist.learning.example import Example, frontal
+from radassist.learning.export import import_weights
 from radassist.learning.metrics import mean_auroc
 from radassist.learning.networks.encoder import Encoder
 from radassist.learning.networks.tagger import Tagger
@@ -46,15 +47,19 @@ class Classifier(nn.Module):
 
 
 def tune_encoder(
-    recipe: EncoderRecipe, examples: Sequence[Example], folder: Path, seed: int
+    recipe: EncoderRecipe, examples: Sequence[Example], head: Path, folder: Path, seed: int
 ) -> None:
-    """Write `classifier.safetensors`. An interrupted run resumes from its last whole epoch."""
+    """Write `classifier.safetensors`. An interrupted run resumes from its last whole epoch.
+
+    `head` was trained on the frozen encoder: an untrained one would first spoil its features.
+    """
     train, val = frontal(examples, "train"), frontal(examples, "val")
     source_of = torch.tensor([example.source for example in train])
     labels, sizes = label_matrix(train), np.array([stored_size(example) for example in train])
 
     torch.manual_seed(seed)
     model = Classifier(recipe, prevalence_logits(labels, source_of)).to(DEVICE)
+    import_weights(model.tagger, head)
     average = AveragedModel(model, multi_avg_fn=get_ema_multi_avg_fn(0.995))
     optimiser = torch.optim.AdamW(parameter_groups(model, recipe), fused=True)
     resumable: dict[str, nn.Module | torch.optim.Optimizer]
@@ -106,7 +111,7 @@ def parameter_groups(model: Classifier, recipe: EncoderRecipe) -> list[dict[str,
     """Lower blocks learn more slowly: they hold what is true of any image."""
     vit = model.encoder.vit
     groups: list[dict[str, object]] = [
-        {"params": [*model.tagger.parameters(), model.bias], "lr": 1e-3, "weight_decay": 0.01}
+        {"params": [*model.tagger.parameters(), model.bias], "lr": 5e-4, "weight_decay": 0.01}
     ]
     for depth, part in enumerate(reversed([vit.embeddings, *vit.encoder.layer])):
         rate = recipe.learning_rate * recipe.layer_decay**depth

@@ -12,12 +12,12 @@ from torch.nn.functional import cross_entropy
 from radassist.drafting.gate import Look
 from radassist.drafting.manifest import GateRule
 from radassist.drafting.preprocessing import squash
-from radassist.drafting.runtime import TokenEncoder
 from radassist.learning.example import Example, frontal
+from radassist.learning.networks.encoder import Encoder
 from radassist.learning.networks.gate import Gate
 from radassist.learning.optimising import DEVICE, fit
 from radassist.learning.pixels import read_pixels
-from radassist.learning.stages.tokens import Tokens, cache_tokens, take
+from radassist.learning.stages.tokens import Tokens, cache_tokens, encode, take
 
 Pixels = NDArray[np.uint8]
 DISTANCE_MARGIN = 1.25
@@ -57,7 +57,7 @@ def disguise(pixels: Pixels, look: Look, random: np.random.Generator) -> Pixels:
 
 
 def train_gate(
-    encoder: TokenEncoder,
+    encoder: Encoder,
     examples: Sequence[Example],
     chests: Tokens,
     *,
@@ -78,7 +78,7 @@ def train_gate(
             pool = laterals if look is Look.LATERAL else frontals
             yield disguise(read_pixels(pool[random.integers(len(pool))], size), look, random)
 
-    tokens = cache_tokens(encoder, squares(), len(looks), folder / f"gate-{per_look}.npy")
+    tokens = cache_tokens(encode(encoder, squares()), len(looks), folder / f"gate-{per_look}.npy")
     wanted = torch.tensor([list(Look).index(look) for look in looks], device=DEVICE)
     gate = Gate(tokens.shape[-1]).to(DEVICE)
     # Reframed chests and laterals are familiar too; the classifier tells them apart.

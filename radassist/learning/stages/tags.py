@@ -30,7 +30,7 @@ def train_tagger(
     tokens: Tokens,
     offsets: Tensor | None = None,
 ) -> None:
-    """`offsets` (sources, targets) start the sources' biases, for a head that is trained already."""
+    """`offsets` (sources, targets) start the sources' biases, for a head already trained."""
     labels = label_matrix(examples).to(DEVICE)
     source_of = torch.tensor([example.source for example in examples], device=DEVICE)
     bias = nn.Parameter(

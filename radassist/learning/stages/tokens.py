@@ -1,20 +1,19 @@
-"""Ship the encoder as int8, and cache its tokens, so that heads learn from what they will get."""
+"""Ship the encoder with int8 weights, and cache its tokens for the heads to learn from."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
 
-from radassist.drafting.runtime import ENCODER, Graph, TokenEncoder
+from radassist.drafting.runtime import ENCODER, Graph
 from radassist.learning.export import export_onnx
-from radassist.learning.networks.encoder import Encoder
-from radassist.learning.optimising import DEVICE
+from radassist.learning.networks.encoder import Encoder, with_int8_weights
+from radassist.learning.optimising import DEVICE, mixed_precision
 
 log = logging.getLogger(__name__)
 
@@ -28,22 +27,27 @@ def ship_encoder(encoder: Encoder, size: int, folder: Path) -> None:
     like = torch.zeros(1, (size // encoder.patch) ** 2 + 1, encoder.width // 2)
     positions = embeddings.interpolate_pos_encoding(like, size, size)
     embeddings.position_embeddings = nn.Parameter(positions.detach())
-    with TemporaryDirectory() as scratch:
-        full = Path(scratch) / ENCODER
-        grey = torch.rand(2, size, size)
-        export_onnx(encoder, full, {"grey": grey}, ["tokens"], {"grey": [0]}, trainable=False)
-        # Weights of the full range would saturate on x86 processors that lack VNNI.
-        quantize_dynamic(full, folder / ENCODER, ["MatMul"], per_channel=True, reduce_range=True)
+    grey = torch.rand(2, size, size)
+    export_onnx(
+        with_int8_weights(encoder), folder / ENCODER, {"grey": grey}, ["tokens"], {"grey": [0]}
+    )
 
 
-def cache_tokens(
-    encoder: TokenEncoder, squares: Iterable[NDArray[np.uint8]], count: int, path: Path
-) -> Tokens:
+@torch.no_grad()
+def encode(encoder: Encoder, squares: Iterable[NDArray[np.uint8]]) -> Iterator[Tokens]:
+    """Each image's tokens, on the device that trains, and as quickly as it can."""
+    encoder, waiting = encoder.to(DEVICE).eval(), iter(squares)
+    while batch := list(islice(waiting, 64 if DEVICE.type == "cuda" else 4)):
+        with mixed_precision():
+            tokens = encoder(torch.from_numpy(np.stack(batch)).to(DEVICE) / 255)
+        yield from tokens.half().cpu().numpy()
+
+
+def cache_tokens(encoded: Iterable[NDArray[np.floating]], count: int, path: Path) -> Tokens:
     """Mapped from disk, since a large collection's tokens do not fit in memory."""
     if not path.exists():
         partial = path.with_suffix(".partial")
-        for row, square in enumerate(squares):
-            tokens = encoder(square)[0]
+        for row, tokens in enumerate(encoded):
             if row == 0:
                 cache = np.lib.format.open_memmap(partial, "w+", np.float16, (count, *tokens.shape))
             cache[row] = tokens
@@ -60,7 +64,7 @@ def take(tokens: Tokens, rows: Sequence[int]) -> Tensor:
     return torch.from_numpy(tokens[list(rows)]).to(DEVICE).float()
 
 
-def run_head(path: Path, tokens: Tokens) -> list[NDArray[np.float32]]:
+def run_head(path: Path, tokens: Iterable[Tokens]) -> list[NDArray[np.float32]]:
     """Each output of the head as it ships, for all the images."""
     head = Graph(path)
     outputs = [head(tokens=image[None].astype(np.float32)) for image in tokens]

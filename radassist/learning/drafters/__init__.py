@@ -1,0 +1,1 @@
+"""How any drafter is taught and stored."""

@@ -4,8 +4,9 @@ import argparse
 import sys
 from pathlib import Path
 
-from radassist.cli.options import Subparsers, add_model_option
+from radassist.cli.options import Subparsers, add_device_option, add_model_option
 from radassist.cli.terminal import complain
+from radassist.drafting.devices import Device
 from radassist.language.slots import Style
 
 
@@ -31,6 +32,7 @@ def register(subparsers: Subparsers) -> None:
         help="how the report is worded (default: %(default)s)",
     )
     add_model_option(parser)
+    add_device_option(parser)
     parser.set_defaults(run=run)
 
 
@@ -40,10 +42,17 @@ def run(arguments: argparse.Namespace) -> int:
 
     write = write_json if arguments.json else write_csv if arguments.csv else write_text
     results = draft_paths(
-        arguments.paths, model=arguments.model, force=arguments.force, style=Style(arguments.style)
+        arguments.paths,
+        model=arguments.model,
+        force=arguments.force,
+        style=Style(arguments.style),
+        device=Device(arguments.device),
     )
-    status = 0
+    status, told = 0, False
     for position, result in enumerate(results):
+        if result.placement.gpu_failed and not told:
+            complain(f"drafting on the {result.placement}")
+            told = True
         write(result, first=position == 0)
         sys.stdout.flush()
         for problem in result.draft.problems:

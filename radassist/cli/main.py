@@ -15,6 +15,7 @@ from pathlib import Path
 from radassist import __version__
 from radassist.cli import (
     corrections,
+    doctor,
     draft,
     evaluate,
     export,
@@ -37,6 +38,7 @@ COMMAND_MODULES = (
     finetune,
     train,
     evaluate,
+    doctor,
 )
 
 FAILED = 1

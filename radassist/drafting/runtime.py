@@ -1,17 +1,17 @@
 """Running a model folder's ONNX graphs."""
 
 import hashlib
-import os
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from radassist.drafting.accelerators import choose_gpu, first_line
+from radassist.drafting.batching import LARGEST_BATCH, Batcher, Values
+from radassist.drafting.devices import Device, Placement
+from radassist.drafting.sessions import open_session
 from radassist.errors import RadAssistError
-
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, on import
-import onnxruntime
 
 ENCODER = "encoder.onnx"
 CHECKSUM_KEY = "encoder_sha256"
@@ -28,19 +28,15 @@ def checksum(path: Path) -> str:
 
 
 class Graph:
-    """One ONNX file. It may be called from several threads."""
+    """One ONNX file, on the CPU. It may be called from several threads."""
 
     def __init__(self, path: Path, threads: int = 1) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads
-        options.log_severity_level = 3
-        # Idle threads would otherwise spin, on the cores that the window needs.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
         try:
-            self.session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+            self.session = open_session(path, threads)
         except Exception as error:  # onnxruntime's errors share no narrower base
             raise RadAssistError(f"Cannot load {path}: {error}") from error
         self.shapes = {node.name: node.shape for node in self.session.get_inputs()}
+        self.outputs: list[str] = [node.name for node in self.session.get_outputs()]
         self.metadata: dict[str, str] = self.session.get_modelmeta().custom_metadata_map
 
     def __call__(self, **offered: Array) -> list[Array]:
@@ -49,18 +45,37 @@ class Graph:
 
 
 class TokenEncoder:
-    """The encoder as shipped."""
+    """The encoder as shipped. It is nearly all of the work, so it alone goes to a GPU."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, device: Device = Device.CPU) -> None:
         self.checksum = checksum(folder / ENCODER)
         self.graph = Graph(folder / ENCODER, threads=0)
+        size = self.graph.shapes["grey"][-1]
+        on_gpu, self.placement = choose_gpu(folder / ENCODER, device, self._on_cpu, size)
+        self._on_gpu = Batcher(on_gpu) if on_gpu else None
 
-    def __call__(self, square: NDArray[np.uint8]) -> NDArray[np.float32]:
-        """(1, regions, width). One image at a time: int8 scales are shared across a batch."""
-        return self.graph(grey=square[None].astype(np.float32) / 255)[0]
+    @property
+    def capacity(self) -> int:
+        """How many callers at once keep the device busy."""
+        return LARGEST_BATCH if self._on_gpu else 1
+
+    def __call__(self, square: NDArray[np.uint8]) -> Values:
+        """(1, regions, width)."""
+        grey = square[None].astype(np.float32) / 255
+        name = self.placement.name
+        if on_gpu := self._on_gpu:
+            try:
+                return on_gpu(grey)
+            except Exception as error:  # such as a GPU that another program has filled
+                reason = f"{name} stopped working: {first_line(error)}."
+                self._on_gpu, self.placement = None, Placement(reason=reason, gpu_failed=True)
+        return self._on_cpu(grey)
 
     def load_head(self, path: Path) -> Graph:
         head = Graph(path)
         if head.metadata.get(CHECKSUM_KEY) != self.checksum:
             raise RadAssistError(f"{path} was trained on another encoder than this model's.")
         return head
+
+    def _on_cpu(self, grey: Values) -> Values:
+        return self.graph(grey=grey)[0]

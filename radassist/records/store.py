@@ -15,13 +15,15 @@ from radassist.records.database import Database, now, to_json
 from radassist.records.reports import Reports
 from radassist.records.worklist import Query, Row, Worklist, enter_draft, enter_study
 
+DATABASE = "records.sqlite3"
+
 
 class Records:
     """Studies are named by `Study.key`. Every write is on disk when its method returns."""
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or home()
-        self.database = Database(self.folder / "records.sqlite3")
+        self.database = Database(self.folder / DATABASE)
         self.reports = Reports(self.database)
 
     def close(self) -> None:

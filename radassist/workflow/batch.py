@@ -1,10 +1,13 @@
 """Draft many studies without storing anything: the API behind `radassist draft`."""
 
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from radassist.drafting.devices import Device, Placement
 from radassist.drafting.draft import Draft, Finding, Sentence, Status, View
 from radassist.drafting.model import Model
 from radassist.errors import RadAssistError
@@ -21,6 +24,7 @@ DECIMALS = 4
 class Result:
     study: Study
     draft: Draft
+    placement: Placement
 
     @property
     def name(self) -> str:
@@ -49,6 +53,7 @@ class Result:
             "forced": self.draft.forced,
             "warnings": self.warnings,
             "model": self.draft.model,
+            "device": self.placement.name,
             "notice": UNSIGNED,
         }
 
@@ -59,33 +64,51 @@ def draft_paths(
     model: Path | None = None,
     force: bool = False,
     style: Style = Style.PROSE,
+    device: Device = Device.AUTO,
 ) -> Iterator[Result]:
     """One result for each study, then one for each file whose header cannot be read.
 
-    Only one study's pixels are held at a time. `force` drafts declined studies too. Without
-    `model`, the site's active model drafts.
+    On the CPU, only one study's pixels are held at a time; on a GPU, one batch's. `force` drafts
+    declined studies too. Without `model`, the site's active model drafts.
     """
     given = [Path(path) for path in paths]
-    drafter = Model(model or active_model_folder())
+    drafter = Model(model or active_model_folder(), device=device)
     listing = find_studies(given)
     if not listing.studies and not listing.problems:
         raise RadAssistError(f"no images found in {', '.join(map(str, given))}")
-    for study in listing.studies:
-        yield Result(study, drafter.draft(study, force=force, style=style))
+
+    def draft(study: Study) -> Result:
+        return Result(study, drafter.draft(study, force=force, style=style), drafter.placement)
+
+    yield from in_order(draft, listing.studies, drafter.perception.encoder.capacity)
     for problem in listing.problems:
-        yield unreadable(problem, drafter.version)
+        yield unreadable(problem, drafter)
 
 
-def unreadable(problem: Problem, version: str) -> Result:
+def in_order(
+    draft: Callable[[Study], Result], studies: Iterable[Study], at_once: int
+) -> Iterator[Result]:
+    """Unlike `Executor.map`, this never runs far ahead of whoever reads the results."""
+    begun: deque[Future[Result]] = deque()
+    with ThreadPoolExecutor(at_once, "draft") as workers:
+        for study in studies:
+            begun.append(workers.submit(draft, study))
+            if len(begun) == at_once:
+                yield begun.popleft().result()
+        while begun:
+            yield begun.popleft().result()
+
+
+def unreadable(problem: Problem, model: Model) -> Result:
     study = Study(uid="", accession="", patient=Patient(), images=(ImageHeader(str(problem.path)),))
     draft = Draft(
         status=Status.UNREADABLE,
-        model=version,
+        model=model.version,
         views=(View.OTHER,),
         reason=str(problem),
         problems=(str(problem),),
     )
-    return Result(study, draft)
+    return Result(study, draft, model.placement)
 
 
 def finding_as_json(finding: Finding) -> dict[str, Any]:

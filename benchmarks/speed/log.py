@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from contextlib import closing
 from datetime import UTC, date, datetime, timedelta
 from itertools import count
 from pathlib import Path
@@ -11,7 +12,7 @@ from radassist.imaging.study import ImageHeader, Patient, Study
 from radassist.records.corrections.acceptance import acceptance
 from radassist.records.corrections.log import CorrectionLog
 from radassist.records.store import Records
-from radassist.workflow.corrections.deleting import delete_patient, find_patients
+from radassist.workflow.corrections.deleting import delete_patient, find_patients, finish_deletions
 from radassist.workflow.corrections.entry import log_entry
 from radassist.workflow.corrections.exporting import export_training
 from radassist.workflow.corrections.importing import import_reports
@@ -49,9 +50,9 @@ def measure(scratch: Path) -> Iterator[Figure]:
     yield figure("Show one entry", lambda: log_entry(records, records.by_accession("A77")))
     yield figure("Count for the acceptance page", lambda: acceptance(records))
     (person,) = find_patients(records, "A77")
-    yield figure(
-        "Delete a patient and rewrite the file", lambda: delete_patient(records, person), 1
-    )
+    with closing(Records()):
+        yield figure("Delete a patient, app open", lambda: delete_patient(records, person), 1)
+    yield figure("Wipe the free space, app closed", lambda: finish_deletions(records), 1)
     records.close()
     yield from moving(scratch)
 

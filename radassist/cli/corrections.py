@@ -67,7 +67,7 @@ def register(subparsers: Subparsers) -> None:
     who = parser.add_mutually_exclusive_group(required=True)
     who.add_argument("number", nargs="?", metavar="ID", help="a patient ID or an accession number")
     who.add_argument(
-        "--finish", action="store_true", help="erase the traces that an interrupted deletion left"
+        "--finish", action="store_true", help="wipe the free space that a deletion has left"
     )
     parser.add_argument("--match", type=int, metavar="N", help="which one, if several are listed")
     parser.add_argument("--yes", action="store_true", help="do not ask")

@@ -15,8 +15,8 @@ from radassist.records.store import Records
 from radassist.workflow.corrections.backup import back_up
 from radassist.workflow.corrections.deleting import (
     delete_patient,
-    erase_traces,
     find_patients,
+    finish_deletions,
     holdings,
 )
 from radassist.workflow.corrections.entry import duration, log_entry
@@ -55,7 +55,8 @@ def run_restore(records: Records, arguments: Namespace) -> int:
 
 def run_delete_patient(records: Records, arguments: Namespace) -> int:
     if arguments.finish:
-        erase_traces(records)
+        if not finish_deletions(records):
+            raise RadAssistError("The records are in use. Close RadAssist, and try again.")
         print("No trace of a deleted patient is left in the records.")
         return 0
     people = find_patients(records, arguments.number)

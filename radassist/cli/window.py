@@ -1,6 +1,7 @@
 """`radassist [PATH...]`, `radassist --accession NUMBER` and `radassist demo`."""
 
 import argparse
+from contextlib import closing
 from pathlib import Path
 
 from radassist.cli.options import Subparsers, add_model_option
@@ -45,4 +46,15 @@ def show(paths: list[Path], model: Path | None, accession: str | None = None) ->
     if status is None:
         outcome = "That window is opening it." if paths or accession else "See that window."
         complain(f"RadAssist is already running. {outcome}")
+    else:
+        _finish_deletions()
     return status or 0
+
+
+def _finish_deletions() -> None:
+    """Once the window has gone, since it can take a minute."""
+    from radassist.records.store import Records
+    from radassist.workflow.corrections.deleting import finish_deletions
+
+    with closing(Records()) as records:
+        finish_deletions(records)

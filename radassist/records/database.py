@@ -15,6 +15,9 @@ from radassist.records.schema import MIGRATIONS
 
 PATIENCE_SECONDS = 30
 """How long a write waits for another process's."""
+OPENING_PATIENCE_SECONDS = 900
+"""Another process may be rewriting the file."""
+QUICKLY_REWRITTEN_BYTES = 32_000_000
 PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = ON")
 
 
@@ -30,9 +33,9 @@ class Database:
             if not path.exists():
                 path.touch(mode=0o600)
             self._connection = sqlite3.connect(
-                path, PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
+                path, OPENING_PATIENCE_SECONDS, isolation_level=None, check_same_thread=False
             )
-            for pragma in PRAGMAS:
+            for pragma in (*PRAGMAS, f"busy_timeout = {PATIENCE_SECONDS * 1000}"):
                 self._connection.execute(f"PRAGMA {pragma}")
         if self.query("PRAGMA user_version") != [(len(migrations),)]:
             self._migrate(migrations)
@@ -47,17 +50,37 @@ class Database:
             self._connection.execute("BEGIN IMMEDIATE")
             yield self._connection
 
-    def erase_free_space(self) -> None:
-        """Leave no trace of deleted rows, in the file or in its journal."""
+    def erase_free_space(self) -> bool:
+        """Leave no trace of deleted rows, in the file or in its journal.
+
+        That holds up every other writer, so a large file that is open elsewhere gets only its
+        journal emptied, and this returns False.
+        """
+        execute = self._connection.execute
         with self._guarded("tidy"):
-            self._connection.execute("VACUUM")
-            busy, *_ = self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-        if busy:
-            raise RadAssistError(f"Could not tidy {self.path}: another program is reading it.")
+            ((pages, size),) = execute("SELECT * FROM pragma_page_count, pragma_page_size")
+            rewrite = pages * size <= QUICKLY_REWRITTEN_BYTES or self._leave_wal_mode()
+            try:
+                if rewrite:
+                    execute("VACUUM")
+            finally:
+                execute("PRAGMA journal_mode = WAL").fetchall()
+            ((busy, *_),) = execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        return rewrite and not busy
 
     def close(self) -> None:
         with self._guarded("close"):
             self._connection.close()
+
+    def _leave_wal_mode(self) -> bool:
+        """SQLite lets only the sole connection do so. Whoever opens the file then has to wait."""
+        try:
+            self._connection.execute("PRAGMA journal_mode = DELETE").fetchall()
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise
+            return False
+        return True
 
     def _migrate(self, migrations: Sequence[Sequence[str]]) -> None:
         with self.transaction() as connection:

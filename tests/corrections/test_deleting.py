@@ -1,4 +1,5 @@
 import shutil
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -10,8 +11,9 @@ from radassist.records.audit import audit_trail
 from radassist.records.corrections.cases import LoggedCases
 from radassist.records.database import Database
 from radassist.records.entries import Work
+from radassist.records.store import Records
 from radassist.reporting.report import Report
-from radassist.workflow.corrections.deleting import delete_patient, find_patients
+from radassist.workflow.corrections.deleting import UNERASED, delete_patient, find_patients
 from radassist.workflow.corrections.importing import import_reports
 from tests.dicom_files import pattern
 from tests.reporting.drafts import draft_with
@@ -127,3 +129,26 @@ def test_repeating_an_import_does_not_bring_a_patient_back(records, study, image
     assert import_reports(records, table, images).refused == [
         "Row 2 (A1): its patient was deleted from the records."
     ]
+
+
+def test_a_large_file_is_not_rewritten_until_the_app_closes(study, home, command, monkeypatch):
+    monkeypatch.setattr("radassist.records.database.QUICKLY_REWRITTEN_BYTES", 0)
+
+    def free_pages():
+        with closing(Records()) as records:
+            return records.database.query("PRAGMA freelist_count")[0][0]
+
+    with closing(Records()) as app:
+        sign(app, study("A1", **GONE), "Zebra sign. " * 2000)
+        app.add_studies([other := study("A2")])
+        assert "when RadAssist closes" in command("delete-patient", "A1", "--yes")[1]
+        assert b"Zebra" not in everything_in(home)
+        app.reports.save_work(other.key, Work(report=Report("Still typing")))
+        assert "in use" in command("delete-patient", "--finish")[2]
+        assert free_pages() > 0
+
+    monkeypatch.setattr("radassist.ui.launch.launch", lambda *_: 0)
+    assert command("open")[0] == 0
+    assert (free_pages(), (home / UNERASED).exists()) == (0, False)
+    with closing(Records()) as app:
+        assert app.reports.work(other.key).report.text == "Still typing"

@@ -2,7 +2,6 @@
 
 import io
 import shutil
-from collections.abc import Container
 from pathlib import Path
 
 import numpy as np
@@ -49,10 +48,16 @@ class KeptPixels:
             connection.execute("REPLACE INTO kept_images VALUES (?, ?, ?)", row)
             write_private_file(self.path(key, image), png.getvalue())
 
-    def discard_all_but(self, keys: Container[str]) -> None:
-        for folder in (self._records.folder / KEPT_FOLDER).glob("*/*/"):
-            if folder.name not in keys:
-                shutil.rmtree(folder)
+    def discard(self, key: str) -> None:
+        if self.folder(key).exists():
+            shutil.rmtree(self.folder(key))
+
+    def discard_strays(self) -> None:
+        # Listed first, so that a study which is signed meanwhile is not taken for one.
+        found = {folder.name for folder in (self._records.folder / KEPT_FOLDER).glob("*/*/")}
+        known = {key for (key,) in self._records.database.query("SELECT key FROM studies")}
+        for key in found - known:
+            self.discard(key)
 
 
 def reduced(display: NDArray[np.uint8]) -> Image.Image:

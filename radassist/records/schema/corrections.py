@@ -29,7 +29,7 @@ FIRST: tuple[str, ...] = (
         kind TEXT NOT NULL,  -- a Mistake
         PRIMARY KEY (study_key, number, tag)
     ) WITHOUT ROWID""",
-    # The pixels are files, so that the database stays small enough to rewrite after a deletion.
+    # The pixels are files, so that a deletion does not rewrite them with the database.
     """CREATE TABLE kept_images (
         study_key TEXT NOT NULL REFERENCES studies ON DELETE CASCADE,
         image INTEGER NOT NULL,  -- an index into the study's images

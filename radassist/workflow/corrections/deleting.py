@@ -14,21 +14,27 @@ from radassist.records.corrections.patients import (
     studies_now,
 )
 from radassist.records.corrections.pixels import KeptPixels
+from radassist.records.private_files import write_private_file
 from radassist.records.settings import load_settings
 from radassist.records.store import Records
 from radassist.workflow.corrections.progress import plural
 from radassist.workflow.corrections.scratch import CACHE, holding, sole_maintainer
 
 NOT_REACHED = "Your own image files, backups, exports and sent reports are not touched."
+UNERASED = "deletion.unfinished"
+"""This file is there from a deletion until the database has been rewritten."""
+PUT_OFF = "The database is in use, so its free space will be wiped when RadAssist closes."
 
 
 @dataclass(frozen=True)
 class Deleted:
     keys: list[str]
+    erased: bool
 
     @property
     def summary(self) -> str:
-        return f"Deleted {plural(len(self.keys), 'study', 'studies')}. {NOT_REACHED}"
+        deleted = f"Deleted {plural(len(self.keys), 'study', 'studies')}. {NOT_REACHED}"
+        return deleted if self.erased else f"{deleted} {PUT_OFF}"
 
 
 def find_patients(records: Records, number: str) -> list[Person]:
@@ -65,29 +71,40 @@ def delete_patient(records: Records, person: Person) -> Deleted:
             _remove_received(records, person, keys)
             if (records.folder / CACHE).exists():
                 shutil.rmtree(records.folder / CACHE)
+            # Files that no row names go too: they may be this patient's.
+            pixels.discard_strays()
+            write_private_file(records.folder / UNERASED, b"")
             with records.database.transaction() as connection:
-                # Files that no row names go too: they may be this patient's.
-                known = {key for (key,) in connection.execute("SELECT key FROM studies")}
-                pixels.discard_all_but(known.difference(keys))
                 for key in keys:
+                    pixels.discard(key)
                     audit_within(connection, Action.DELETED, key, reader)
                     delete_study(connection, key)
             Inbox(records).sweep()
         except OSError as error:
             raise RadAssistError(f"Could not delete {error.filename}: {error.strerror}.") from error
-        erase_traces(records)
-    return Deleted(keys)
+        return Deleted(keys, _erase_traces(records))
 
 
-def erase_traces(records: Records) -> None:
+def finish_deletions(records: Records) -> bool:
+    """Those that were cut short, or put off for a reader's sake. False if they must wait longer."""
+    if not (records.folder / UNERASED).exists():
+        return True
+    with sole_maintainer(records):
+        return _erase_traces(records)
+
+
+def _erase_traces(records: Records) -> bool:
     """SQLite zeroes a deleted row, but not the copies that it left behind as pages were split."""
     try:
-        records.database.erase_free_space()
+        erased = records.database.erase_free_space()
     except RadAssistError as error:
         raise RadAssistError(
             f"The patient is deleted, but traces may remain in the file. {error}"
             " Then run: radassist delete-patient --finish"
         ) from error
+    if erased:
+        (records.folder / UNERASED).unlink()
+    return erased
 
 
 def _remove_received(records: Records, person: Person, keys: list[str]) -> None:

@@ -7,10 +7,15 @@ from datetime import datetime
 
 from msgspec import json
 
+from radassist.errors import RadAssistError
 from radassist.records.audit import Action, audit_within
 from radassist.records.database import Database, now, to_json
 from radassist.records.entries import History, PendingCall, SignedReport, Statement, Work
 from radassist.reporting.calls import Outcome
+
+
+class AlreadyBegun(RadAssistError):
+    """An imported report never takes the place of a reader's words."""
 
 
 class Reports:
@@ -32,6 +37,8 @@ class Reports:
 
     def sign(self, key: str, signed: SignedReport) -> None:
         with self.database.transaction() as connection:
+            if signed.imported and self.work(key):
+                raise AlreadyBegun("a reader has begun a report on this study, which stays")
             _append(connection, key, "report", signed)
             connection.execute("DELETE FROM unsigned_reports WHERE study_key = ?", (key,))
             _track_calls(connection, key, signed)

@@ -113,6 +113,11 @@ class Assistant:
     def stop(self) -> None:
         self._jobs.cancel()
 
+    def give_way(self, reason: str) -> None:
+        """Drop what is under way."""
+        self._begin()
+        self._fail(reason)
+
     def _compare(self, version: str) -> None:
         draft, style = self.draft, self._services.settings.style
         if draft and not self._manuscript.begun and (draft.model, draft.style) != (version, style):

@@ -24,6 +24,9 @@ from radassist.workflow.services import Services
 from radassist.workflow.signing import Signatures, require_review
 from radassist.workflow.writing import Writing
 
+SIGNED_ELSEWHERE = "A signed report of this study has just been imported or restored."
+WORDS_KEPT = "Your unsigned text is kept below, as an addendum to sign or delete."
+
 
 class Reading:
     """Joins the parts. Workers report to the reading that asked, and a closed one tells nobody."""
@@ -177,6 +180,20 @@ class Reading:
         self.signatures.reload()
         self.state_changed.emit()
 
+    def follow_signature(self) -> bool:
+        """Whether another report has been signed since the study was opened. No words are lost."""
+        if self.signed or not (signed := self._services.records.reports.signed(self.study.key)):
+            return False
+        words = self.report.text if self.manuscript.begun else ""
+        self.signatures.reload()
+        if words:
+            self.signatures.write_addendum(f"{self.signatures.addendum}\n\n{words}".strip())
+        self.completion.stop()
+        self.assistant.give_way(f"{SIGNED_ELSEWHERE} {WORDS_KEPT}" if words else SIGNED_ELSEWHERE)
+        self.manuscript.start_over(signed, begun=True)
+        self.state_changed.emit()
+        return True
+
     def redraft(self, corrections: Mapping[int, Correction], force: bool = False) -> None:
         if not self.signed:
             self.assistant.redraft(corrections, force=force)
@@ -190,7 +207,7 @@ class Reading:
         self.state_changed.emit()
 
     def save(self) -> None:
-        if self.manuscript.unsaved:
+        if self.manuscript.unsaved and not self.follow_signature():
             self._services.records.reports.save_work(self.study.key, self.manuscript.timed)
             self.manuscript.unsaved = False
             self.stored.emit()
@@ -199,6 +216,8 @@ class Reading:
 
     def sign(self, *, despite: Collection[OpenItem] = (), calls: Sequence[Call] = ()) -> None:
         """The report or, once that is signed, the addendum. `OpenItems` says what it needs."""
+        if self.follow_signature():
+            raise RadAssistError("Nothing was signed. First read the report that has arrived.")
         following, signatures = bool(self.signed), self.signatures
         if self.drafting:
             raise RadAssistError("The model is still writing. Sign when it has finished.")

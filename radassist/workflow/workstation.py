@@ -149,6 +149,8 @@ class Workstation:
                     self.forget([reading.study.key])
                 elif study != reading.study:
                     reading.update_study(study)
+                else:
+                    reading.follow_signature()
             self.worklist.refresh()
             self._work_ahead()
 

@@ -6,12 +6,14 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog
 
+from radassist.errors import RadAssistError
 from radassist.exchange.training_export.folder import read_export
 from radassist.records.corrections.cases import LoggedCases
 from radassist.records.store import Records
+from radassist.workflow.corrections.importing import import_reports
 from tests.reporting.drafts import draft_with
 from tests.site_records import everything_in, sign, write_study
-from tests.ui.driving import PATIENCE_MS, type_at_end
+from tests.ui.driving import PATIENCE_MS, text, type_at_end
 
 
 def choose(window, entry):
@@ -138,3 +140,27 @@ def test_a_task_stops_when_asked_or_when_the_app_closes(qtbot, window, quitting)
         dialog.stop.click()
         qtbot.waitUntil(lambda: dialog.status.text() == "Stopped.", timeout=PATIENCE_MS)
     assert ended.is_set()
+
+
+@pytest.mark.parametrize("next_step", ["save", "refresh", "sign"])
+def test_an_import_under_an_open_study_loses_no_words(qtbot, start, drafted, tmp_path, next_step):
+    path, table = drafted(draft_with()), tmp_path / "reports.csv"
+    table.write_text("accession,findings,impression,reader\nA1,From the archive.,,Zoe\n")
+    window = start(path)
+    workstation, reading = window.workstation, window.workstation.reading
+    with closing(Records()) as records:
+        assert import_reports(records, table, path).new == 1
+    reading.insert_text("Old right rib fracture.")
+    if next_step == "sign":
+        with pytest.raises(RadAssistError, match="Nothing was signed"):
+            reading.sign(despite=reading.open_items)
+    else:
+        getattr(workstation, next_step)()
+
+    assert "From the archive." in text(window)
+    assert window.report.editor.isReadOnly()
+    assert "Old right rib fracture." in window.report.aftermath.addendum.toPlainText()
+    assert "kept below" in reading.problem
+    window.close()
+    with closing(Records()) as records:
+        assert "Old right rib fracture." in records.reports.unsigned_addendum(reading.study.key)

@@ -14,6 +14,7 @@ from radassist.imaging.study import Study
 from radassist.records.corrections.log import CorrectionLog, Shown
 from radassist.records.corrections.patients import was_deleted
 from radassist.records.entries import SignedReport
+from radassist.records.reports import AlreadyBegun
 from radassist.records.store import Records
 from radassist.reporting.report import Report
 from radassist.workflow.corrections.progress import Progress, counted, plural, quietly
@@ -29,6 +30,9 @@ class Imported:
     """Each names a row and the cause."""
     unreadable: list[str] = field(default_factory=list)
     """Each names a file and the cause."""
+
+    def refuse(self, row: Row, cause: RadAssistError) -> None:
+        self.refused.append(f"Row {row.number} ({row.accession[:64] or 'blank'}): {cause}.")
 
     @property
     def summary(self) -> str:
@@ -59,15 +63,18 @@ def import_reports(
             known = _is_known(records, study, row)
             shown = {} if known else _read_images(study)
         except RadAssistError as error:
-            result.refused.append(f"Row {row.number} ({row.accession[:64] or 'blank'}): {error}.")
+            result.refuse(row, error)
             continue
         # Also when it is known: its files may have moved, or gained a view.
         records.add_studies([study], listed=False)
-        if known:
-            result.already += 1
-        else:
-            records.reports.sign(study.key, _signed(row))
-            result.new += 1
+        try:
+            if not known:
+                records.reports.sign(study.key, _signed(row))
+        except AlreadyBegun as error:
+            result.refuse(row, error)
+            continue
+        result.already += known
+        result.new += not known
         # The records may hold the study's images in another order than the folder does.
         stored = records.study(study.key)
         shown = shown if stored and stored.images == study.images else {}
@@ -97,8 +104,6 @@ def _is_known(records: Records, study: Study, row: Row) -> bool:
         if history.report.report.text.split() == _signed(row).report.text.split():
             return True
         raise RadAssistError("the study already has a different signed report, which stays")
-    if records.reports.work(study.key):
-        raise RadAssistError("a reader has begun a report on this study, which stays")
     return False
 
 

@@ -31,6 +31,9 @@ def register(subparsers: Subparsers) -> None:
         default=Style.PROSE,
         help="how the report is worded (default: %(default)s)",
     )
+    parser.add_argument(
+        "--drafter", metavar="NAME", help="which of the model's drafters words the report"
+    )
     add_model_option(parser)
     add_device_option(parser)
     parser.set_defaults(run=run)
@@ -44,6 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
     results = draft_paths(
         arguments.paths,
         model=arguments.model,
+        drafter=arguments.drafter,
         force=arguments.force,
         style=Style(arguments.style),
         device=Device(arguments.device),

@@ -37,6 +37,8 @@ class _Versioned(msgspec.Struct, frozen=True, kw_only=True):
 class Settings(_Versioned, frozen=True, kw_only=True):
     reader: str = ""
     """Empty for the system account."""
+    drafter: str = ""
+    """Empty, or one that the model lacks, for the model's default."""
     style: Style = Style.PROSE
     completion: bool = True
     hide_draft: bool = False

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QPushButton,
     QSizePolicy,
+    QSplitter,
     QVBoxLayout,
     QWidget,
 )
@@ -78,6 +79,16 @@ def stack(parent: QWidget, *widgets: QWidget, stretch: QWidget) -> None:
     column.setSpacing(0)
     for widget in widgets:
         column.addWidget(widget, int(widget is stretch))
+
+
+def splitter(name: str, *panes: QWidget, stretch: QWidget | None = None) -> QSplitter:
+    """Its sizes are remembered under its name."""
+    made = QSplitter(handleWidth=1, childrenCollapsible=False)
+    made.setObjectName(name)
+    for index, pane in enumerate(panes):
+        made.addWidget(pane)
+        made.setStretchFactor(index, int(pane is stretch))
+    return made
 
 
 def plain_box(parent: QWidget, text: str) -> QMessageBox:

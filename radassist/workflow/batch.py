@@ -62,6 +62,7 @@ def draft_paths(
     paths: Iterable[str | Path],
     *,
     model: Path | None = None,
+    drafter: str | None = None,
     force: bool = False,
     style: Style = Style.PROSE,
     device: Device = Device.AUTO,
@@ -69,20 +70,21 @@ def draft_paths(
     """One result for each study, then one for each file whose header cannot be read.
 
     On the CPU, only one study's pixels are held at a time; on a GPU, one batch's. `force` drafts
-    declined studies too. Without `model`, the site's active model drafts.
+    declined studies too. Without `model`, the site's active model drafts, and without `drafter`,
+    that model's default one.
     """
     given = [Path(path) for path in paths]
-    drafter = Model(model or active_model_folder(), device=device)
+    loaded = Model(model or active_model_folder(), drafter=drafter, device=device)
     listing = find_studies(given)
     if not listing.studies and not listing.problems:
         raise RadAssistError(f"no images found in {', '.join(map(str, given))}")
 
     def draft(study: Study) -> Result:
-        return Result(study, drafter.draft(study, force=force, style=style), drafter.placement)
+        return Result(study, loaded.draft(study, force=force, style=style), loaded.placement)
 
-    yield from in_order(draft, listing.studies, drafter.perception.encoder.capacity)
+    yield from in_order(draft, listing.studies, loaded.perception.encoder.capacity)
     for problem in listing.problems:
-        yield unreadable(problem, drafter)
+        yield unreadable(problem, loaded)
 
 
 def in_order(

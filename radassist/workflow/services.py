@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import structs
 
+from radassist.drafting.devices import Device, Placement
+from radassist.locations import shipped
 from radassist.records.models import active_model_folder
 from radassist.records.settings import load_settings, save_settings
 from radassist.records.store import Records
@@ -20,13 +22,16 @@ if TYPE_CHECKING:
 
 
 class Services:
-    def __init__(self, records: Records, model_folder: Path | None, post: Post) -> None:
+    def __init__(
+        self, records: Records, model_folder: Path | None, post: Post, device: Device = Device.AUTO
+    ) -> None:
         self.records = records
         self.post = post
         self.settings = load_settings(records.folder)
         self.settings_changed = Event[()]()
         self.model_folder = model_folder
         """As given by `--model`. Without it, the active model is used."""
+        self._device = device
         self.model_loaded = Event[str]()
         """With its version."""
         self._model: Model | None = None
@@ -43,7 +48,11 @@ class Services:
 
         with self._loading:
             if self._model is None:
-                self._model = Model(self.model_folder or active_model_folder())
+                wanted = self.settings.drafter
+                drafter = wanted if wanted in self.drafters() else None
+                self._model = Model(
+                    self.model_folder or active_model_folder(), drafter=drafter, device=self._device
+                )
                 self.post(partial(self.model_loaded.emit, self._model.version))
             return self._model
 
@@ -52,6 +61,18 @@ class Services:
         """None until the model is loaded. It never waits."""
         model = self._model
         return model.version if model else None
+
+    @property
+    def placement(self) -> Placement | None:
+        """None until the model is loaded. It never waits."""
+        model = self._model
+        return model.placement if model else None
+
+    def drafters(self) -> list[str]:
+        """Those of the model in use, which need not be loaded."""
+        from radassist.drafting.drafter import drafter_names
+
+        return drafter_names(self.model_folder or active_model_folder() or shipped("models"))
 
     def load_model_soon(self) -> None:
         """A failure is left for the first draft to report."""
@@ -72,7 +93,9 @@ class Services:
         settings = structs.replace(self.settings, **changes)
         if settings != self.settings:
             save_settings(settings, self.records.folder)
-            self.settings = settings
+            before, self.settings = self.settings, settings
+            if settings.drafter != before.drafter:
+                self.reload_model()
             self.settings_changed.emit()
 
     def close(self) -> None:

@@ -11,11 +11,14 @@ from PIL import Image
 from pydicom import uid
 
 from radassist.cli.main import main
+from radassist.drafting.drafter import drafter_names
 from radassist.drafting.manifest import MANIFEST
+from radassist.drafting.model import Model
 from radassist.imaging.headers import read_header
 from radassist.imaging.sample import sample_radiograph
 from radassist.language.slots import Style
 from radassist.language.tags import TAGS, Organ
+from radassist.locations import shipped
 from radassist.records.models import ModelVersions
 from tests.dicom_files import (
     STUDY_UID,
@@ -149,6 +152,19 @@ def test_every_form_gets_the_same_probabilities(draft, tmp_path):
     studies = parse(draft(tmp_path, "--json")[1])
     plain, *others = [[f["probability"] for f in study["findings"]] for study in studies]
     assert others == [pytest.approx(plain, abs=0.05)] * 3
+
+
+@pytest.mark.parametrize("name", drafter_names(shipped("models")))
+def test_a_drafter_is_chosen_by_name(draft, tmp_path, name):
+    (study,) = parse(draft(write_dicom(tmp_path / "a", chest()), "--json", "--drafter", name)[1])
+    assert (study["status"], study["model"]) == ("drafted", Model(drafter=name).version)
+
+
+def test_an_unknown_drafter_is_refused_with_the_choices(draft, model):
+    status, output, errors = draft(sample_radiograph(), "--drafter", "poet")
+    assert (status, output) == (1, "")
+    assert "no drafter poet" in errors
+    assert model.manifest.drafter in errors
 
 
 @pytest.mark.parametrize("style", [Style.CONCISE, Style.STRUCTURED])

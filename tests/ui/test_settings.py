@@ -1,7 +1,10 @@
+import shutil
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QSplitter
 
+from radassist.drafting.drafter import DRAFTERS, TOKENIZER
 from radassist.errors import RadAssistError
 from radassist.records.settings import SETTINGS, Settings, load_settings
 from radassist.records.store import Records
@@ -9,8 +12,16 @@ from radassist.records.worklist import Order
 from radassist.ui.app import open_window
 from radassist.ui.layout import LAYOUT
 from radassist.ui.settings.dialog import SettingsDialog
+from tests.dicom_files import chest, write_dicom
 from tests.reporting.drafts import draft_with
-from tests.ui.driving import open_accession, press, wait_for_worklist
+from tests.ui.driving import (
+    PATIENCE_MS,
+    open_accession,
+    press,
+    text,
+    wait_for_worklist,
+    wait_until_ready,
+)
 
 
 def settings_of(qtbot, window):
@@ -44,6 +55,34 @@ def test_settings_apply_at_once_and_are_kept(qtbot, start, drafted):
     reading.sign(despite=reading.open_items)
     wait_for_worklist(qtbot, window)
     assert (reading.signed.reader, open_accession(window)) == ("Dr Åsa", "A1")
+
+
+def test_another_drafter_words_the_next_study_and_not_the_open_one(qtbot, start, model, tmp_path):
+    folder = shutil.copytree(model.folder, tmp_path / "model")
+    other = shutil.copytree(model.drafter.folder, folder / DRAFTERS / "other")
+    (other / TOKENIZER).write_bytes((other / TOKENIZER).read_bytes() + b"\n")
+    paths = [write_dicom(tmp_path / n, chest(), AccessionNumber=n, PatientID=n) for n in "AB"]
+    window = start(*paths, model=folder)
+    services, first, before = window.workstation.services, window.workstation.reading, text(window)
+    dialog = settings_of(qtbot, window)
+    dialog.drafter.setCurrentText("other")
+    dialog.accept()
+    qtbot.waitUntil(
+        lambda: services.model_version not in (None, model.version), timeout=PATIENCE_MS
+    )
+    wait_for_worklist(qtbot, window)
+    assert (text(window), first.draft.model, first.drafting) == (before, model.version, False)
+    window.read_next()
+    wait_until_ready(qtbot, window)
+    assert window.workstation.reading.draft.model == services.model_version
+    window.close()
+
+    window = start(*paths)
+    assert window.workstation.reading.draft.model == model.version
+    dialog = settings_of(qtbot, window)
+    assert "not in this model" in dialog.drafter.currentText()
+    dialog.accept()
+    assert load_settings().drafter == "other"
 
 
 @pytest.mark.parametrize(("name", "problem"), [("", "a name"), ("CT", "More than one")])

@@ -1,5 +1,7 @@
 """Each finding as the report has it, beside the model's probability and a sentence's attention."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
@@ -85,10 +87,9 @@ class FindingsPanel(QWidget, Follower):
 
     def _list(self, findings: tuple[Finding, ...]) -> None:
         self._listed = findings
-        ordered = sorted(findings, key=lambda f: (list(COLOURS).index(f.state), -f.probability))
         with QSignalBlocker(self.table):
             self.table.clear()
-            self.rows = {finding.tag: self._add_row(finding) for finding in ordered}
+            self.rows = {finding.tag: self._add_row(finding) for finding in in_order(findings)}
         unchecked = [TAGS[f.tag].label for f in findings if f.state is State.UNCHECKED]
         self.unchecked.setText(f"Not checked by the model: {'; '.join(unchecked).lower()}.")
         self.unchecked.setVisible(bool(unchecked))
@@ -120,6 +121,10 @@ class FindingsPanel(QWidget, Follower):
         if self.reading:
             ticked = changed.checkState(NAME) is Qt.CheckState.Checked
             self.reading.writing.set_state(tag, present=ticked)
+
+
+def in_order(findings: Sequence[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda f: (list(COLOURS).index(f.state), -f.probability))
 
 
 def _describe(finding: Finding, *, stated: bool) -> str:

@@ -29,6 +29,12 @@ from radassist.ui.widgets import Label, Notice
 from radassist.workflow.services import Services
 
 Button = QDialogButtonBox.StandardButton
+DRAFTERS = {
+    "": "The model's default",
+    "coattention": "Co-attention",
+    "kerp": "KERP: retrieve and paraphrase",
+    "transformer": "Transformer",
+}
 
 
 class SettingsDialog(QDialog):
@@ -40,6 +46,10 @@ class SettingsDialog(QDialog):
         now = services.settings
         self.reader = QLineEdit(now.reader)
         self.reader.setPlaceholderText(structs.replace(now, reader="").reader_name)
+        drafters = {name: DRAFTERS.get(name, name) for name in ("", *services.drafters())}
+        if now.drafter not in drafters:
+            drafters[now.drafter] = f"{now.drafter} (not in this model, so its default)"
+        self.drafter = _choice(drafters, now.drafter)
         self.report_style = _choice(STYLES, now.style)
         self.completion = _box("Suggest the rest of a sentence in grey", now.completion)
         self.hide_draft = _box("Hide the draft until I have looked", now.hide_draft)
@@ -70,6 +80,7 @@ class SettingsDialog(QDialog):
         results = (line.strip() for line in self.critical.toPlainText().splitlines())
         return {
             "reader": self.reader.text().strip(),
+            "drafter": self.drafter.currentData(),
             "style": Style(self.report_style.currentData()),
             "completion": self.completion.isChecked(),
             "hide_draft": self.hide_draft.isChecked(),
@@ -86,6 +97,7 @@ class SettingsDialog(QDialog):
         general = QWidget()
         form = QFormLayout(general, verticalSpacing=10)
         form.addRow("&Name to sign with", self.reader)
+        form.addRow("&Drafter", self.drafter)
         form.addRow("Report s&tyle", self.report_style)
         for box in (self.completion, self.hide_draft, self.next_after_signing):
             form.addRow("", box)

@@ -33,7 +33,7 @@ class Commands(QToolBar):
 
     def __init__(self, pane: "ViewerPane") -> None:
         super().__init__()
-        self._pane, self._icons = pane, shipped("resources") / "viewer"
+        self._pane = pane
         self.setObjectName("viewerTools")
         self.setIconSize(QSize(18, 18))
         self._add("&Go to the images", "F6", pane.grid.setFocus, everywhere=True)
@@ -65,7 +65,7 @@ class Commands(QToolBar):
             do = partial(self._pane.adjust, partial(Scene.set_window, preset=preset))
             self._add(f"{name} window", str(key), do, menu=presets)
         button = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
-        button.setIcon(QIcon(str(self._icons / "window.svg")))
+        button.setIcon(QIcon(_picture("window")))
         button.setToolTip("Window presets (0 to 3). Drag with the left button to window.")
         button.setAccessibleName("Window presets")
         button.setMenu(presets)
@@ -114,7 +114,8 @@ class Commands(QToolBar):
 
     def _overlays(self) -> None:
         pane = self._pane
-        self.outline = self._add("&Outline, not heatmap", "O", pane.toggle_outline, "outline")
+        text = "&Outline, not heatmap"
+        self.outline = self._add(text, "O", lambda: pane.overlays.toggle_outline(), "outline")
         self.outline.setCheckable(True)
         self.opacity = QSlider(Qt.Orientation.Horizontal)
         self.opacity.setRange(10, 100)
@@ -134,11 +135,16 @@ class Commands(QToolBar):
         pane.addAction(self.bare)
         HeldKey(Qt.Key.Key_F8, pane, self.bare.setChecked)
         self._add("Drop the tool or the heatmap", "Esc", pane.escape, everywhere=True)
+        self._add("&Abnormality graph", "F4", pane.graph.toggle, everywhere=True).setCheckable(True)
 
     def _priors(self) -> None:
         pane = self._pane
         self.prior = self._add("Show the &prior", "P", pane.toggle_prior, "prior")
         self.prior.setCheckable(True)
+        # Qt disables an icon by turning it grey, which it is already.
+        icon = self.prior.icon()
+        icon.addFile(_picture("prior-disabled"), mode=QIcon.Mode.Disabled)
+        self.prior.setIcon(icon)
         self.older = self._add("O&lder prior", "Shift+P", pane.step_prior)
         self.cite = self._add("Cite the prior", "F7", pane.cite_prior, everywhere=True)
 
@@ -162,7 +168,7 @@ class Commands(QToolBar):
             action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
             self._pane.grid.addAction(action)
         if icon:
-            action.setIcon(QIcon(str(self._icons / f"{icon}.svg")))
+            action.setIcon(QIcon(_picture(icon)))
             action.setIconVisibleInMenu(False)
             action.setToolTip(f"{text.replace('&', '')} ({key})")
             self.addAction(action)
@@ -188,6 +194,10 @@ class Commands(QToolBar):
             scene.framing = change(scene.framing)
 
         return partial(self._pane.adjust, reframe)
+
+
+def _picture(name: str) -> str:
+    return str(shipped("resources") / "viewer" / f"{name}.svg")
 
 
 def _zoomed(factor: float, framing: Framing) -> Framing:

@@ -4,22 +4,23 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QWidget
 
 from radassist.errors import RadAssistError
-from radassist.records.settings import Overlay
 from radassist.reporting.report import Heading
 from radassist.ui.viewer import marking
 from radassist.ui.viewer.commands import Commands
 from radassist.ui.viewer.footer import Footer
+from radassist.ui.viewer.graph_panel import GraphPanel
 from radassist.ui.viewer.grid import ImageGrid
 from radassist.ui.viewer.image_view import ImageView
 from radassist.ui.viewer.offer import DraftOffer
+from radassist.ui.viewer.overlays import Overlays
 from radassist.ui.viewer.prior_panel import PriorPanel, citation
 from radassist.ui.viewer.scene import Manner, Scene
 from radassist.ui.viewer.tools import Tool
-from radassist.ui.widgets import stack
+from radassist.ui.widgets import splitter, stack
 from radassist.workflow.inspection import Inspection
 from radassist.workflow.priors import Comparison
 from radassist.workflow.reading import Reading
@@ -32,35 +33,28 @@ LOOK_FOR_PRIORS_MS = 1000
 class ViewerPane(QWidget):
     def __init__(self, services: Services) -> None:
         super().__init__()
-        self._services, self._manner, self._told = services, Manner(), ""
+        self._services, self.manner, self._told = services, Manner(), ""
         self._reading: Reading | None = None
         self.comparison: Comparison | None = None
-        self.grid, self.prior = ImageGrid(self._manner), PriorPanel()
+        self.grid, self.prior = ImageGrid(self.manner), PriorPanel()
+        self.graph = GraphPanel(services)
         self.offer, self.footer, self.commands = DraftOffer(), Footer(), Commands(self)
-        self.views, self.caption, self.attended = (
-            self.grid.views,
-            self.footer.caption,
-            self.footer.detail,
-        )
-        halves = QSplitter(Qt.Orientation.Vertical, handleWidth=1, childrenCollapsible=False)
-        halves.setObjectName("prior")
-        halves.addWidget(self.grid)
-        halves.addWidget(self.prior)
+        self.views = self.grid.views
+        self.overlays = Overlays(self, services)
+        halves = splitter("prior", self.grid, self.prior)
+        halves.setOrientation(Qt.Orientation.Vertical)
         halves.setSizes([840, 160])
-        stack(self, self.commands, self.offer, halves, self.footer, stretch=halves)
+        middle = splitter("graph", halves, self.graph, stretch=halves)
+        stack(self, self.commands, self.offer, middle, self.footer, stretch=middle)
 
         self.grid.view_added.connect(self._adopt)
         self.grid.changed.connect(self._show_state)
         self.footer.more.clicked.connect(self.grid.show_more)
         self.prior.cite.clicked.connect(self.commands.cite.trigger)
         self.offer.button.clicked.connect(self.commands.draft.trigger)
-        self.commands.bare.toggled.connect(self._show_manner)
-        self.commands.opacity.valueChanged.connect(self._take_opacity)
-        self.commands.opacity.sliderReleased.connect(self._take_opacity)
         self._looking = QTimer(self, interval=LOOK_FOR_PRIORS_MS)
         self._looking.timeout.connect(self._look_for_priors)
-        services.settings_changed.connect(self._follow_settings)
-        self._follow_settings()
+        self._show_state()
 
     def show_reading(self, reading: Reading) -> None:
         self._let_go()
@@ -69,6 +63,7 @@ class ViewerPane(QWidget):
             event.connect(self._show_studies)
         reading.images.changed.connect(lambda _: self._show_studies())
         reading.inspection_changed.connect(partial(self._tell, ""))
+        self.graph.show_reading(reading)
         self._looking.start()
         self._show_studies()
 
@@ -92,14 +87,14 @@ class ViewerPane(QWidget):
 
     def take(self, tool: Tool) -> None:
         """Or put it down, if it is in hand."""
-        tool = Tool.WINDOW if tool is self._manner.tool else tool
+        tool = Tool.WINDOW if tool is self.manner.tool else tool
         if tool is Tool.BOX and self._reading and (reason := marking.why_no_box(self._reading)):
             raise RadAssistError(reason)
-        self._manner.tool = tool
+        self.manner.tool = tool
         marking.drop_unfinished(self.views + self.grid.prior_views)
 
     def escape(self) -> None:
-        if self._manner.tool is not Tool.WINDOW:
+        if self.manner.tool is not Tool.WINDOW:
             self.take(Tool.WINDOW)
         elif self._reading:
             self._reading.inspect_nothing()
@@ -110,7 +105,7 @@ class ViewerPane(QWidget):
 
     def delete_mark(self) -> None:
         reading, view = self._reading, self.grid.active
-        if self._manner.tool is not Tool.BOX:
+        if self.manner.tool is not Tool.BOX:
             self.adjust(lambda scene: scene.measurements and scene.measurements.pop())
         elif reading and view and reading.inspection.subject:
             reading.set_box(reading.inspection.subject, view.index, None)
@@ -119,10 +114,6 @@ class ViewerPane(QWidget):
         if self._reading and self.offer.corrections is not None:
             forced = bool(self._reading.draft and self._reading.draft.forced)
             self._reading.redraft(self.offer.corrections, forced)
-
-    def toggle_outline(self) -> None:
-        outline = self._manner.overlay is Overlay.OUTLINE
-        self._services.update_settings(overlay=Overlay.HEATMAP if outline else Overlay.OUTLINE)
 
     def toggle_prior(self) -> None:
         if self.comparison:
@@ -140,8 +131,9 @@ class ViewerPane(QWidget):
         if self.comparison:
             self.comparison.close()
         self._reading = self.comparison = None
-        self._manner.tool, self._told = Tool.WINDOW, ""
+        self.manner.tool, self._told = Tool.WINDOW, ""
         self.commands.bare.setChecked(False)
+        self.graph.show_reading(None)
         self._looking.stop()
 
     def _adopt(self, view: ImageView) -> None:
@@ -181,28 +173,6 @@ class ViewerPane(QWidget):
             if self.comparison and self.isVisible():
                 self.comparison.refresh()
 
-    def _take_opacity(self) -> None:
-        slider = self.commands.opacity
-        if not slider.isSliderDown():
-            self.perform(
-                partial(self._services.update_settings, overlay_opacity=slider.value() / 100)
-            )
-        self._show_manner()
-
-    def _follow_settings(self) -> None:
-        settings = self._services.settings
-        self._manner.overlay = self.footer.legend.overlay = settings.overlay
-        with QSignalBlocker(self.commands.opacity):
-            self.commands.opacity.setValue(round(settings.overlay_opacity * 100))
-        self._show_manner()
-
-    def _show_manner(self) -> None:
-        self._manner.opacity = self.commands.opacity.value() / 100
-        self._manner.bare = self.commands.bare.isChecked()
-        for widget in (*self.views, *self.grid.prior_views, self.footer.legend):
-            widget.update()
-        self._show_state()
-
     def _show_studies(self) -> None:
         self.prior.show_comparison(self.comparison)
         self.grid.show_studies(self._reading, self.comparison.prior if self.comparison else None)
@@ -212,7 +182,7 @@ class ViewerPane(QWidget):
         self._show_state()
 
     def _show_state(self) -> None:
-        reading, manner = self._reading, self._manner
+        reading, manner = self._reading, self.manner
         if reading and manner.tool is Tool.BOX and marking.why_no_box(reading):
             self.take(Tool.WINDOW)
         inspection = reading.inspection if reading and not reading.draft_hidden else Inspection()

@@ -9,7 +9,7 @@ from radassist.drafting.draft import Draft, Status, View
 from radassist.reporting.report import Heading
 from tests.dicom_files import pattern
 from tests.ui.driving import PATIENCE_MS, put_cursor_after, text, type_at_end, wait_until_ready
-from tests.ui.viewer.viewing import TOP_RIGHT, click, drag, keys, words
+from tests.ui.viewer.viewing import TOP_RIGHT, click, drag, keys, painted, words
 
 BLANK = np.full((500, 1000), 90, np.uint8)
 
@@ -42,7 +42,7 @@ def test_the_ruler_says_which_spacing_it_used_and_goes_in_at_the_cursor(
     before = text(window)
     keys(window, "Del", "F9")
     assert text(window) == before
-    assert "no measurement" in window.viewer.attended.text()
+    assert "no measurement" in window.viewer.footer.detail.text()
 
 
 @pytest.mark.parametrize(("position", "turn"), [("PA", "F6"), ("AP", "R")])
@@ -175,3 +175,10 @@ def test_a_single_image_keeps_its_height_beside_a_prior_with_two(qtbot, start, s
     assert [view.isVisible() for view in grid.prior_views] == [False, True]
     keys(window, "F6", "Left")
     assert [view.isVisible() for view in grid.prior_views] == [True, False]
+
+
+def test_the_prior_button_is_dim_when_there_is_no_prior(start, study):
+    commands = start(study(BLANK)).viewer.commands
+    prior, enlarge = (commands.widgetForAction(a) for a in (commands.prior, commands.enlarge))
+    assert not prior.isEnabled()
+    assert painted(prior).max() < painted(enlarge).max() / 2

@@ -50,12 +50,12 @@ def test_the_sentence_under_the_cursor_shows_its_heatmap_and_tag_attention(start
     assert not viewer.footer.legend.isVisible()
     put_cursor_after(window, first)
     assert [view.heatmap for view in viewer.views] == [None, replace(spot(6, 11), image=1)]
-    assert viewer.caption.text() == f"Sentence attention: {first}"
-    assert viewer.attended.text() == "Attended to: Enlarged cardiac silhouette >99%"
+    assert viewer.footer.caption.text() == f"Sentence attention: {first}"
+    assert viewer.footer.detail.text() == "Attended to: Enlarged cardiac silhouette >99%"
     assert viewer.footer.legend.isVisible()
 
     keys(window, "F6", "E")
-    assert "not on the screen" in viewer.attended.text()
+    assert "not on the screen" in viewer.footer.detail.text()
     keys(window, "Esc")
     assert [view.heatmap for view in viewer.views] == [None, None]
 
@@ -144,14 +144,14 @@ def test_a_click_finds_the_sentences_about_that_region_in_turn(start, study):
     for _ in range(3):
         click(view, CELL)
         passage = window.workstation.reading.manuscript.passage_at(window.report.editor.index())
-        assert viewer.caption.text().endswith(passage.text)
+        assert viewer.footer.caption.text().endswith(passage.text)
         found.append((passage.text, passage.start))
     assert {words for words, _ in found} == {first, second}
     assert found[0] == found[2] != found[1]
-    assert "2 sentences" in viewer.attended.text()
+    assert "2 sentences" in viewer.footer.detail.text()
 
     click(view, (0.05, 0.05))
-    assert viewer.attended.text() == "No sentence is about this region."
+    assert viewer.footer.detail.text() == "No sentence is about this region."
     assert view.heatmap is None
 
 
@@ -160,9 +160,9 @@ def test_the_readers_sentence_shows_the_region_heatmap_of_its_finding_or_none(qt
     window = start(study(GREY, draft=draft))
     (view,), viewer = window.viewer.views, window.viewer
     type_at_end(qtbot, window, " Left basal atelectasis.")
-    assert viewer.caption.text() == "Region heatmap: Atelectasis"
+    assert viewer.footer.caption.text() == "Region heatmap: Atelectasis"
     assert view.heatmap == next(f.heatmap for f in draft.findings if f.tag == "atelectasis")
-    assert "Attended" not in viewer.attended.text()
+    assert "Attended" not in viewer.footer.detail.text()
     for sentence in (" Discussed with the ward.", " Right apical nodule."):
         type_at_end(qtbot, window, sentence)
         assert view.heatmap is None
@@ -197,7 +197,7 @@ def test_the_reader_moves_resizes_and_draws_a_box_that_is_signed_with_the_report
     window.workstation.services.update_settings(next_after_signing=False)
     (view, other), reading = window.viewer.views, window.workstation.reading
     keys(window, "Esc", "F6", "B")
-    assert "First select a finding" in window.viewer.attended.text()
+    assert "First select a finding" in window.viewer.footer.detail.text()
 
     reading.inspect_tag("atelectasis")
     keys(window, "E", "R", "H", "B")

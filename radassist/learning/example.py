@@ -26,6 +26,8 @@ class Example:
     """How much wider the original was than the stored image, at the same height."""
     labels: dict[str, float] = field(default_factory=dict)
     """Tags and auxiliary targets. One that is left out is unknown, not absent."""
+    trust: dict[str, float] = field(default_factory=dict)
+    """How much each label counts in training, where that is less than 1."""
     boxes: tuple[tuple[str, Box], ...] = ()
     sides: dict[str, Side] = field(default_factory=dict)
     findings: str = ""

@@ -36,9 +36,11 @@ def box_masks(examples: Sequence[Example], side: int) -> Tensor:
     return masks
 
 
-def label_loss(logits: Tensor, labels: Tensor) -> Tensor:
+def label_loss(logits: Tensor, examples: Sequence[Example]) -> Tensor:
     """Cross-entropy per image, skipping the labels that its collection lacks."""
-    weights = logits.new_tensor(WEIGHTS) * ~labels.isnan()
+    labels = label_matrix(examples).to(logits.device)
+    trust = logits.new_tensor([[e.trust.get(name, 1) for name in TARGETS] for e in examples])
+    weights = logits.new_tensor(WEIGHTS) * trust * ~labels.isnan()
     losses = binary_cross_entropy_with_logits(logits, labels.nan_to_num(), reduction="none")
     return (losses * weights).sum() / len(logits)
 

@@ -4,6 +4,7 @@ from contextlib import closing
 
 import numpy as np
 import pytest
+import torch
 from PIL import Image, ImageDraw
 
 from radassist.errors import RadAssistError
@@ -11,6 +12,7 @@ from radassist.exchange.training_export.folder import read_export
 from radassist.language.labeller import label_report
 from radassist.language.tags import Side, State
 from radassist.learning.collections import read_collection
+from radassist.learning.targets import TARGETS, label_loss
 from radassist.records.audit import audit_trail
 from radassist.records.corrections.cases import LoggedCases
 from radassist.records.entries import DrawnBox
@@ -175,3 +177,33 @@ def test_a_damaged_export_is_named(records, study, out, old, new, cause):
     (out / "cases.jsonl").write_text((out / "cases.jsonl").read_text().replace(old, new))
     with pytest.raises(RadAssistError, match=cause):
         list(read_export(out))
+
+
+def test_train_learns_less_from_silence_than_from_a_denial(records, study, out):
+    for accession, text in {"A1": "No hiatal hernia.", "A2": "Cardiomegaly."}.items():
+        sign(records, study(accession), text, draft_with(), written=())
+    export_training(records, out)
+    logits = torch.zeros(2, len(TARGETS), requires_grad=True)
+    label_loss(logits, read_collection(out)).backward()
+    denied, unmentioned = logits.grad[:, TARGETS.index("hernia")].tolist()
+    assert denied == pytest.approx(3 * unmentioned)
+    assert unmentioned > 0
+
+
+@pytest.mark.parametrize(
+    ("name", "sentence", "tag"),
+    [
+        ("No^Min-su", "No pneumothorax.", "pneumothorax"),
+        ("Okafor^Ngozi", "A pneumothorax as seen by Quist is not present.", "pneumothorax"),
+        ("Free^Ann", "The lungs are free of consolidation.", "lung_opacity"),
+    ],
+)
+def test_removing_words_never_turns_a_denial_into_a_finding(
+    records, study, out, name, sentence, tag
+):
+    sign(records, study("A1", PatientName=name), sentence)
+    export_training(records, out)
+    (case,) = read_export(out)
+    read = label_report(case.sentences[0].text)
+    assert case.evidence[tag].state is State.ABSENT
+    assert tag not in read or read[tag].state is State.ABSENT

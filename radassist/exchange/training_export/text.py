@@ -11,6 +11,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 from radassist.imaging.study import Study
+from radassist.language.labeller import label_sentence
 
 REMOVED = "XXXX"
 """As in Open-i, so that whatever reads those reports reads these."""
@@ -106,7 +107,14 @@ def scrub(sentence: str, identifiers: frozenset[str] = frozenset()) -> str:
     for (start, end), remove in reversed(list(zip(tokens, unsafe, strict=True))):
         if remove:
             text = text[:start] + REMOVED + text[end:]
-    return _RUN.sub(REMOVED, text)
+    text = _RUN.sub(REMOVED, text)
+    return REMOVED if REMOVED in text and _says_more(text, _plain(sentence)) else text
+
+
+def _says_more(scrubbed: str, sentence: str) -> bool:
+    """As when the patient is called No or Free, and a denial has become a finding."""
+    after, before = label_sentence(scrubbed), label_sentence(sentence)
+    return bool(after.asserted - before.asserted or after.uncertain & before.denied)
 
 
 def _plain(text: str) -> str:

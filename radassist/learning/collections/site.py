@@ -12,6 +12,7 @@ from radassist.language.slots import Section
 from radassist.language.tags import TAGS, State
 from radassist.learning.collections.tables import split_by_hash
 from radassist.learning.example import Example
+from radassist.learning.finetuning.evidence import trust_in
 from radassist.records.corrections.cases import CaseImage, TrainingCase
 
 PROJECTIONS = {True: "AP", False: "PA", None: None}
@@ -34,7 +35,7 @@ def _told_view(image: CaseImage, model: Callable[[], Model]) -> View:
 
 
 def _example(case: TrainingCase, image: CaseImage, *, lateral: bool) -> Example:
-    """As in the public collections, what a report does not mention is absent."""
+    """What a report does not mention is absent, but counts for as little as in `finetune`."""
     states = dict.fromkeys(TAGS, State.ABSENT) | {t: e.state for t, e in case.evidence.items()}
     present = [tag for tag, state in states.items() if state is State.PRESENT]
     return Example(
@@ -45,6 +46,7 @@ def _example(case: TrainingCase, image: CaseImage, *, lateral: bool) -> Example:
         path=image.path,
         lateral=lateral,
         labels={tag: float(tag in present) for tag in TAGS if states[tag] is not State.UNSURE},
+        trust={tag: trust_in(case, tag) for tag in TAGS},
         boxes=tuple((tag, box) for tag, box in image.boxes.items() if tag in present),
         sides={tag: side for tag in present if (side := case.evidence[tag].side)},
         findings=case.text(Section.FINDINGS),

@@ -77,7 +77,7 @@ def tune_encoder(
         batch = [train[row] for row in rows]
         grey, masks = augment(load(batch, side), box_masks(batch, side // patch).to(DEVICE))
         logits, attention = model(grey)
-        loss = label_loss(logits + model.bias[source_of[rows]], labels[rows].to(DEVICE))
+        loss = label_loss(logits + model.bias[source_of[rows]], batch)
         return loss + box_loss(attention, masks)
 
     def finish_epoch(number: int, size: int) -> None:

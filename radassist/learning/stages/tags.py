@@ -43,7 +43,7 @@ def train_tagger(
         with mixed_precision():
             logits, attention = tagger(take(tokens, rows))
         return (
-            label_loss(logits + bias[source_of[rows]], labels[rows])
+            label_loss(logits + bias[source_of[rows]], batch)
             + box_loss(attention, box_masks(batch, side).to(DEVICE))
             + SIDE_WEIGHT * side_loss(attention, batch)
         )

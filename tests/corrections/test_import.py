@@ -50,7 +50,13 @@ def test_a_table_reads_the_same_however_it_was_saved(table, content):
     assert row.findings == 'Clear, "dry".\nNo mass.'
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_excels_unicode_text_is_read_as_it_is(table, encoding):
+    path = table("\ufeff" + rows("A1").replace(",", "\t"), encoding)
+    assert read_rows(path)[0].reader == "Zoë"
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman"])
 def test_another_encoding_is_named_and_never_guessed(table, encoding):
     path = table(rows("A1"), encoding)
     with pytest.raises(RadAssistError, match="is not UTF-8 text"):

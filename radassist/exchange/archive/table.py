@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -51,6 +52,9 @@ def read_rows(path: Path, encoding: str = "utf-8-sig") -> list[Row]:
 
 def _read_lines(path: Path, encoding: str) -> list[str]:
     try:
+        with path.open("rb") as file:
+            # Excel's "Unicode text" says what it is.
+            encoding = "utf-16" if file.read(2) in (BOM_UTF16_LE, BOM_UTF16_BE) else encoding
         # Fixed-width exports pad their fields with NULs.
         text = path.read_text(encoding=encoding).removeprefix("\ufeff").replace("\0", "")
         return io.StringIO(text).readlines()
@@ -58,7 +62,7 @@ def _read_lines(path: Path, encoding: str) -> list[str]:
         name = encoding.removesuffix("-sig").upper()
         raise RadAssistError(
             f"{path} is not {name} text. Save it as CSV UTF-8, or name its encoding"
-            " (cp1252 for Excel's plain CSV in Western Europe and the Americas, or utf-16)."
+            " (cp1252 for Excel's plain CSV in Western Europe and the Americas)."
         ) from error
     except LookupError as error:
         raise RadAssistError(f"{encoding} is not the name of a text encoding.") from error

@@ -24,9 +24,8 @@ from radassist.workflow.corrections.restoring import Restored, restore
 from radassist.workflow.workstation import Workstation
 
 ENCODINGS = {
-    "UTF-8 (Excel's CSV UTF-8)": "utf-8-sig",
+    "Unicode (Excel's CSV UTF-8)": "utf-8-sig",
     "Western (Excel's plain CSV)": "cp1252",
-    "UTF-16 (Excel's Unicode Text)": "utf-16",
 }
 CONTENTS = {
     "De-identified: names, numbers and dates removed": Contents.DEIDENTIFIED,

@@ -1,6 +1,9 @@
 """PNG, JPEG and TIFF files."""
 
+import ctypes
+import logging
 import warnings
+from contextlib import suppress
 from io import BufferedReader
 
 import imagecodecs
@@ -18,7 +21,15 @@ warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 # Pillow remarks on damaged EXIF and TIFF tags that it then does without.
 warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
 
+# Pillow and its libtiff print a line of their own before an error that we then explain.
+logging.getLogger("PIL").propagate = False
+logging.getLogger("PIL").addHandler(logging.NullHandler())
+with suppress(AttributeError):  # On Windows, libtiff is linked in and out of reach.
+    ctypes.CDLL(Image.core.__file__).TIFFSetErrorHandler(None)
+
 WHITE_IS_ZERO = 0
+SEPARATE_PLANES = 2
+EXIF_SIGNATURE = b"Exif\0\0"
 
 
 def measure_picture(stream: BufferedReader) -> tuple[int, int, int]:
@@ -53,7 +64,9 @@ def decode_picture(stream: BufferedReader) -> tuple[NDArray[np.number], bool]:
         # Pillow reads 8 bits only, and does not notice every cut.
         samples, _ = decode_jpeg(jpeg, frame)
         if frame.bits != 8:
-            return take_luminance(samples) if samples.ndim == 3 else samples, False
+            exif = Image.Exif()
+            exif.load(jpeg[: frame.position].partition(EXIF_SIGNATURE)[2])
+            return set_upright(samples, exif), False
     with open_picture(stream) as picture:
         check_size(picture.height, picture.width)
         if picture.mode in ("RGB", "RGBA", "LA") and ";16" in str(picture.tile[0].args):
@@ -75,6 +88,16 @@ def decode_deep_colour(stream: BufferedReader, picture: Image.Image) -> NDArray[
     picture.verify()  # libpng only warns of a wrong checksum.
     stream.seek(0)
     samples: NDArray[np.integer] = decode(stream.read())
-    if samples.shape[:2] != (picture.height, picture.width):
+    with open_picture(stream) as reopened:
+        exif = reopened.getexif()
+    if picture.format == "TIFF" and exif.get(ExifTags.Base.PlanarConfiguration) == SEPARATE_PLANES:
         samples = np.moveaxis(samples, 0, -1)
-    return samples[..., 0] if samples.shape[-1] == 2 else take_luminance(samples)
+    return set_upright(samples, exif)
+
+
+def set_upright(samples: NDArray[np.integer], exif: Image.Exif) -> NDArray[np.integer]:
+    """The greys of a picture that Pillow has not decoded, and so has not turned."""
+    samples = np.atleast_3d(samples)
+    grey = Image.fromarray(samples[..., 0] if samples.shape[2] < 3 else take_luminance(samples))
+    grey.getexif()[ExifTags.Base.Orientation] = exif.get(ExifTags.Base.Orientation, 1)
+    return np.asarray(ImageOps.exif_transpose(grey))

@@ -1,5 +1,6 @@
 """One picture, `SHOWN`, in the many ways that devices and archives store it."""
 
+import struct
 import zlib
 
 import imagecodecs as codecs
@@ -297,6 +298,12 @@ PICTURES = {
     "12-bit-rgb.tif": lambda path: path.write_bytes(
         codecs.tiff_encode(np.dstack([DEEP] * 3), photometric="rgb")
     ),
+    "turned-12-bit-rgb.tif": lambda path: path.write_bytes(turned_deep_colour()),
+    "mirrored-12-bit-rgb.tif": lambda path: path.write_bytes(turned_deep_colour(mirrored=True)),
+    "planar-12-bit-rgb.tif": lambda path: path.write_bytes(
+        codecs.tiff_encode(np.stack([DEEP] * 3), photometric="rgb", planarconfig="separate")
+    ),
+    "turned-12-bit.jpg": lambda path: path.write_bytes(turned_deep_jpeg()),
     "float.tif": lambda path: Image.fromarray(LEVELS.astype("f4")).save(path),
     "white-is-zero.tif": lambda path: path.write_bytes(
         codecs.tiff_encode(255 - SHOWN, photometric="miniswhite")
@@ -305,6 +312,22 @@ PICTURES = {
         codecs.tiff_encode(4095 - DEEP, photometric="miniswhite")
     ),
 }
+
+
+def turned_deep_colour(*, mirrored=False):
+    stored = np.dstack([np.fliplr(DEEP) if mirrored else np.rot90(DEEP)] * 3)
+    tiff = codecs.tiff_encode(np.ascontiguousarray(stored), photometric="rgb")
+    # The encoder writes no orientation, so the entry for the planar configuration becomes one.
+    planar = struct.pack("<HHLH", 0x011C, 3, 1, 1)
+    assert planar in tiff
+    return tiff.replace(planar, struct.pack("<HHLH", 0x0112, 3, 1, 2 if mirrored else 6))
+
+
+def turned_deep_jpeg():
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    jpeg, segment = codecs.jpeg8_encode(np.rot90(DEEP).copy(), 99), exif.tobytes()
+    return jpeg[:2] + struct.pack(">HH", 0xFFE1, len(segment) + 2) + segment + jpeg[2:]
 
 
 def save_turned(path):

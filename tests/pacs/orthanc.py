@@ -1,11 +1,10 @@
-"""A real Orthanc with its own folder and ports.
-
-It has no setting for the address to bind, so it is told to refuse every caller but loopback.
-"""
+"""A real Orthanc with its own folder and ports, on loopback alone."""
 
 import json
+import os
 import subprocess
 import time
+from pathlib import Path
 
 import requests
 
@@ -42,13 +41,16 @@ class Orthanc:
             "SyncStorageArea": False,
         }
         (folder / "orthanc.json").write_text(json.dumps(settings | options))
+        source = Path(__file__).with_name("loopback.c")
+        subprocess.run(["cc", "-shared", "-fPIC", source, "-o", folder / "loopback.so"], check=True)
         self.start()
 
     def start(self):
         log = self.folder / "log"
         with log.open("w") as output:
             command = ["/usr/sbin/Orthanc", self.folder / "orthanc.json"]
-            self._process = subprocess.Popen(command, stdout=output, stderr=output)
+            environment = os.environ | {"LD_PRELOAD": str(self.folder / "loopback.so")}
+            self._process = subprocess.Popen(command, stdout=output, stderr=output, env=environment)
         deadline = time.monotonic() + PATIENCE_SECONDS
         while "Orthanc has started" not in log.read_text():
             if self._process.poll() is not None or time.monotonic() > deadline:

@@ -4,16 +4,19 @@ import errno
 import socket
 import zipfile
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
+from imagecodecs import htj2k_encode
 from PIL import Image
+from pydicom import uid
 from pynetdicom import AE
 
 from radassist.errors import RadAssistError
 from radassist.exchange.network.inbox import Inbox
 from radassist.exchange.network.watching import RETRY_SECONDS, WatchedFolder
 from radassist.workflow.pacs.background import Background
-from tests.dicom_files import pattern
+from tests.dicom_files import pattern, render, with_syntax
 from tests.pacs.site import HOST, as_bytes, free_ports, image, listed, set_up, wait_until
 
 
@@ -43,6 +46,20 @@ def test_orthanc_pushes_a_study(orthanc, records):
     with set_up(records, **orthanc.receiver()).receiving(pytest.fail):
         orthanc.push(image(), image())
     assert listed(records) == {"A1": 2}
+
+
+def test_high_throughput_jpeg_2000_is_received(records):
+    dataset = with_syntax(image(), uid.HTJ2KLossless, htj2k_encode(pattern(), reversible=True))
+    with receiver(records) as (port, _):
+        assert store(port, dataset) == 0
+    assert (render(Path(records.by_accession("A1").images[0].path)) == pattern()).all()
+
+
+def test_orthanc_listens_on_loopback_alone(orthanc):
+    ports = tuple(f":{port:04X}" for port in (orthanc.http_port, orthanc.dicom_port))
+    sockets = map(str.split, Path("/proc/net/tcp").read_text().splitlines())
+    listening = {row[1] for row in sockets if row[3] == "0A" and row[1].endswith(ports)}
+    assert listening == {f"0100007F{port}" for port in ports}
 
 
 def test_only_a_listed_title_from_its_own_address_is_taken(records):

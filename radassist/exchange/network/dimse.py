@@ -38,7 +38,8 @@ PLAIN: list[str] = [uid.ExplicitVRLittleEndian, uid.ImplicitVRLittleEndian]
 # The lossless come first, so that no sender compresses with loss on our account.
 COMPRESSED: list[str] = [
     *(uid.JPEGLosslessSV1, uid.JPEGLossless, uid.JPEGLSLossless, uid.JPEG2000Lossless),
-    *(uid.RLELossless, uid.JPEG2000, uid.JPEGLSNearLossless),
+    *(uid.HTJ2KLossless, uid.HTJ2KLosslessRPCL, uid.RLELossless),
+    *(uid.JPEG2000, uid.HTJ2K, uid.JPEGLSNearLossless),
     *(uid.JPEGExtended12Bit, uid.JPEGBaseline8Bit),
 ]
 LONGEST_PDU = 131072

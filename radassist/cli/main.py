@@ -70,7 +70,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def parse(argv: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="radassist",
-        usage="%(prog)s [--model DIR] [PATH ...]\n       %(prog)s COMMAND ...",
+        usage="%(prog)s [--model DIR] [--device DEVICE] [PATH ...]\n       %(prog)s COMMAND ...",
         description="Draft, inspect, correct and sign chest X-ray reports on your own machine. "
         "Without a command, the app opens on the given files and folders.",
         epilog="RadAssist is a research tool, not a medical device.",

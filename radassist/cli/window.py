@@ -4,8 +4,9 @@ import argparse
 from contextlib import closing
 from pathlib import Path
 
-from radassist.cli.options import Subparsers, add_model_option
+from radassist.cli.options import Subparsers, add_device_option, add_model_option
 from radassist.cli.terminal import complain
+from radassist.drafting.devices import Device
 from radassist.errors import RadAssistError
 
 DEFAULT_COMMAND = "open"
@@ -20,29 +21,31 @@ def register(subparsers: Subparsers) -> None:
         "--accession", metavar="NUMBER", help="open this study, from the worklist or a PACS"
     )
     add_model_option(opener)
+    add_device_option(opener)
     opener.set_defaults(run=run_open)
 
     demo = subparsers.add_parser("demo", help="open the app on a sample chest radiograph")
     add_model_option(demo)
+    add_device_option(demo)
     demo.set_defaults(run=run_demo)
 
 
 def run_open(arguments: argparse.Namespace) -> int:
     if arguments.paths and arguments.accession is not None:
         raise RadAssistError("Give either paths or --accession.")
-    return show(arguments.paths, arguments.model, arguments.accession)
+    return show(arguments.paths, arguments, arguments.accession)
 
 
 def run_demo(arguments: argparse.Namespace) -> int:
     from radassist.imaging.sample import sample_radiograph
 
-    return show([sample_radiograph()], arguments.model)
+    return show([sample_radiograph()], arguments)
 
 
-def show(paths: list[Path], model: Path | None, accession: str | None = None) -> int:
+def show(paths: list[Path], options: argparse.Namespace, accession: str | None = None) -> int:
     from radassist.ui.launch import launch
 
-    status = launch(paths, model, accession)
+    status = launch(paths, options.model, accession, Device(options.device))
     if status is None:
         outcome = "That window is opening it." if paths or accession else "See that window."
         complain(f"RadAssist is already running. {outcome}")

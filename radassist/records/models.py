@@ -12,6 +12,7 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
+from radassist.drafting.devices import Device
 from radassist.errors import RadAssistError
 from radassist.locations import home, shipped
 from radassist.records.private_files import write_private_file
@@ -185,7 +186,7 @@ def version_of(folder: Path) -> str:
     """Loads the model, so it raises for one that cannot draft."""
     from radassist.drafting.model import Model
 
-    return Model(folder).version
+    return Model(folder, device=Device.CPU).version
 
 
 def copy_model(source: Path, target: Path) -> None:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import (
+    QEvent,
     QFileSystemWatcher,
     QObject,
     Qt,
@@ -18,8 +19,10 @@ from PySide6.QtCore import (
     Signal,
     qInstallMessageHandler,
 )
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
+from radassist.drafting.devices import Device
 from radassist.errors import RadAssistError
 from radassist.records.settings import load_settings
 from radassist.records.store import Records
@@ -34,6 +37,17 @@ SWITCH_SECONDS = 0.001
 """How long a worker may keep the window from running Python. The default is a third of a frame."""
 
 log = logging.getLogger(__name__)
+
+
+class Application(QApplication):
+    file_opened = Signal(object)
+    """macOS hands over a double-clicked file as an event, and not as an argument."""
+
+    def event(self, event: QEvent) -> bool:
+        # It also repeats the arguments as such events.
+        if isinstance(event, QFileOpenEvent) and event.file() not in sys.argv:
+            self.file_opened.emit(Path(event.file()))
+        return super().event(event)
 
 
 class MainThread(QObject):
@@ -53,10 +67,14 @@ class MainThread(QObject):
 
 
 def open_window(
-    records: Records, paths: Sequence[Path], model: Path | None = None, accession: str | None = None
+    records: Records,
+    paths: Sequence[Path],
+    model: Path | None = None,
+    accession: str | None = None,
+    device: Device = Device.AUTO,
 ) -> MainWindow:
     """Returns at once: the studies, their images and the draft arrive as they are ready."""
-    window = MainWindow(Workstation(Services(records, model, MainThread().post)))
+    window = MainWindow(Workstation(Services(records, model, MainThread().post, device)))
     window.show()
     if accession is None:
         window.workstation.open_paths(paths)
@@ -67,12 +85,12 @@ def open_window(
     return window
 
 
-def run(request: Request, model: Path | None) -> int:
+def run(request: Request, model: Path | None, device: Device) -> int:
     keep_responsive()
     records = Records()
     if (percent := load_settings(records.folder).interface_percent) != 100:
         os.environ["QT_SCALE_FACTOR"] = str(percent / 100)
-    application = QApplication(["RadAssist"])
+    application = Application(["RadAssist"])
     apply_theme(application)
     post = MainThread().post
     keep_log(
@@ -81,7 +99,7 @@ def run(request: Request, model: Path | None) -> int:
     )
     qInstallMessageHandler(_log_qt_message)
     try:
-        window = open_window(records, _paths(request), model, request.accession)
+        window = open_window(records, _paths(request), model, request.accession, device)
     except Exception as error:
         # With no window to say it in.
         raise RadAssistError(explain(error)) from error
@@ -89,6 +107,7 @@ def run(request: Request, model: Path | None) -> int:
         # Python runs this when Qt next calls into it, which the window's clock sees to.
         signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))
     watch_inbox(window)
+    application.file_opened.connect(lambda path: window.workstation.open_paths([path]))
     # With no study yet, so that the first one need not wait for the model.
     warming = QTimer(window, singleShot=True)
     warming.timeout.connect(window.workstation.services.load_model_soon)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile
 
+from radassist.drafting.devices import Device
 from radassist.errors import RadAssistError
 from radassist.locations import home
 from radassist.workflow.handover import Inbox, Request
@@ -14,7 +15,9 @@ from radassist.workflow.handover import Inbox, Request
 DISPLAY_VARIABLES = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
 
-def launch(paths: Sequence[Path], model: Path | None, accession: str | None = None) -> int | None:
+def launch(
+    paths: Sequence[Path], model: Path | None, accession: str | None, device: Device
+) -> int | None:
     """The window's exit status, or None when a running window has taken the request.
 
     Two windows on one set of records would overwrite each other's unsigned text.
@@ -31,6 +34,8 @@ def launch(paths: Sequence[Path], model: Path | None, accession: str | None = No
             raise RadAssistError(f"Could not write to {folder}. Is the disk full?")
         if model:
             raise RadAssistError("RadAssist is already running. Close it to use another model.")
+        if device is not Device.AUTO:
+            raise RadAssistError("RadAssist is already running. Close it to use another device.")
         if Inbox(folder).send(request, window_is_gone=lambda: lock.tryLock(0)):
             return None
     try:
@@ -38,7 +43,7 @@ def launch(paths: Sequence[Path], model: Path | None, accession: str | None = No
         _require_display()
         from radassist.ui.app import run
 
-        return run(request, model)
+        return run(request, model, device)
     finally:
         lock.unlock()
 

@@ -5,10 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import QDeadlineTimer, Qt, QTimer
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QMessageBox, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QWidget
 
 from radassist.ui.autosave import Autosave
 from radassist.ui.bounce import BounceGuard
+from radassist.ui.device import DeviceLabel
 from radassist.ui.dropping import DropTarget
 from radassist.ui.layout import load_layout, save_layout
 from radassist.ui.menus import Menus
@@ -16,7 +17,7 @@ from radassist.ui.patient import PatientBanner
 from radassist.ui.report.pane import ReportPane
 from radassist.ui.viewer.pane import ViewerPane
 from radassist.ui.welcome import Welcome
-from radassist.ui.widgets import Notice, plain_box, stack
+from radassist.ui.widgets import Notice, plain_box, splitter, stack
 from radassist.ui.worklist.pane import WorklistPane
 from radassist.ui.worklist.progress import ListingProgress
 from radassist.workflow.reading import Reading
@@ -40,6 +41,7 @@ class MainWindow(QMainWindow):
         self.not_saved = Notice()
         self.studies = WorklistPane(workstation)
         self.listing = ListingProgress(workstation.intake)
+        self.device = DeviceLabel(workstation.services)
         self.welcome = Welcome()
         self.viewer = ViewerPane(workstation.services)
         self.report = ReportPane(workstation.services)
@@ -90,13 +92,13 @@ class MainWindow(QMainWindow):
         self.workstation.close()
 
     def _lay_out(self) -> None:
-        self._desk = _splitter("desk", self.viewer, self.report, stretch=self.viewer)
+        self._desk = splitter("desk", self.viewer, self.report, stretch=self.viewer)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self._desk)
         right = QWidget()
         stack(right, self.banner, self._pages, stretch=self._pages)
-        self._panes = _splitter("panes", self.studies, right, stretch=right)
+        self._panes = splitter("panes", self.studies, right, stretch=right)
         centre = QWidget()
         stack(centre, self.problems, self.not_saved, self._panes, stretch=self._panes)
         self.setCentralWidget(centre)
@@ -104,6 +106,7 @@ class MainWindow(QMainWindow):
         status.setSizeGripEnabled(False)
         status.addPermanentWidget(self.listing)
         status.addPermanentWidget(self.studies.count)
+        status.addPermanentWidget(self.device)
         self.listing.hide()
 
     def _restore_layout(self) -> None:
@@ -119,6 +122,7 @@ class MainWindow(QMainWindow):
 
     def _tick(self) -> None:
         self.workstation.refresh()
+        self.device.refresh()
         self.menus.complete()
 
     def _tell(self, problems: Sequence[str]) -> None:
@@ -176,12 +180,3 @@ class MainWindow(QMainWindow):
         box.setStandardButtons(button.Discard | button.Cancel)
         box.setDefaultButton(button.Cancel)
         return box.exec() == button.Discard
-
-
-def _splitter(name: str, *panes: QWidget, stretch: QWidget) -> QSplitter:
-    splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
-    splitter.setObjectName(name)
-    for pane in panes:
-        splitter.addWidget(pane)
-    splitter.setStretchFactor(panes.index(stretch), 1)
-    return splitter

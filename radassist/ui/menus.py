@@ -140,6 +140,7 @@ class Menus:
             self._window,
             f"RadAssist {__version__}\nA research tool, not a medical device.\n\n"
             f"Model: {self._workstation.services.model_version or 'not loaded yet'}\n"
+            f"Device: {self._workstation.services.placement or 'not chosen yet'}\n"
             f"Records and diagnostic log: {self._workstation.records.folder}",
         )
         box.open()

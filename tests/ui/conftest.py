@@ -25,7 +25,10 @@ def start(qtbot, model, monkeypatch):
     """
     # Each window would otherwise load the shipped model again.
     monkeypatch.setattr(
-        "radassist.drafting.model.Model", lambda folder=None: Model(folder) if folder else model
+        "radassist.drafting.model.Model",
+        lambda folder, drafter, device: (
+            Model(folder, drafter=drafter) if folder or drafter else model
+        ),
     )
 
     def start(*paths, model=None, wait=True, background=False):

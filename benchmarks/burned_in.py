@@ -21,10 +21,12 @@ from radassist.records.corrections.pixels import reduced
 
 NAMES = ["OKAFOR, NGOZI", "Lindqvist^Per", "maria garcia", "LI WEI", "Иванова Анна", "Tran T."]
 TEXTS = {
-    "of 6 to 9 px": ((6, 9), False),
-    "of 9 to 28 px": ((9, 28), False),
-    "of 28 to 50 px": ((28, 50), False),
-    "of 9 to 28 px, faint": ((9, 28), True),
+    "of 6 to 9 px": ((6, 9), "contrasting"),
+    "of 9 to 28 px": ((9, 28), "contrasting"),
+    "of 28 to 50 px": ((28, 50), "contrasting"),
+    "of 9 to 28 px, faint": ((9, 28), "faint"),
+    "of 4 to 9 px, white": ((4, 9), "white"),
+    "of 9 to 28 px, white": ((9, 28), "white"),
 }
 FAINT = 50
 VISIBLE = 20
@@ -64,7 +66,7 @@ def identifier(chance: random.Random) -> str:
     return chance.choice([name, number, day, f"{name}  {number}", f"{name}\nID {number}\n{day}"])
 
 
-def stamped(picture, text, fonts, chance, *, sizes, turned=False, faint=False):
+def stamped(picture, text, fonts, chance, *, sizes, turned=False, tone="contrasting"):
     """Drawn at three times the size and then reduced, as a kept image is. Mostly near an edge."""
     width, height = (3 * side for side in picture.size)
     size = chance.uniform(*sizes) * min(width, height)
@@ -81,7 +83,9 @@ def stamped(picture, text, fonts, chance, *, sizes, turned=False, faint=False):
     )
     alpha, grey = np.asarray(layer.reduce(3)) / 255, np.asarray(picture)
     ink = chance.choice([255, 255, 200]) if np.average(grey, weights=alpha) < 140 else 0
-    if faint:
+    if tone == "white":
+        ink = 255
+    elif tone == "faint":
         ink = np.clip(grey + (FAINT if ink else -FAINT) * 1.0, 0, 255)
     return np.rint(grey + alpha * (ink - grey.astype(float))).astype(np.uint8)
 
@@ -121,10 +125,10 @@ def main() -> None:
         if plain == "untouched":
             marked = stamped(picture, chance.choice("LR"), fonts, chance, sizes=(0.03, 0.07))
             results[source, "with a side marker"][fate(marked)] += 1
-        for name, (pixels, faint) in TEXTS.items():
+        for name, (pixels, tone) in TEXTS.items():
             sizes, turned = [each / min(picture.size) for each in pixels], chance.random() < 0.15
             drawn = stamped(
-                picture, identifier(chance), fonts, chance, sizes=sizes, turned=turned, faint=faint
+                picture, identifier(chance), fonts, chance, sizes=sizes, turned=turned, tone=tone
             )
             results[source, f"with text {name}"][outcome(grey, drawn)] += 1
     for (source, case), counts in sorted(results.items()):

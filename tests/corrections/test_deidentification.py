@@ -7,6 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 from radassist.exchange.training_export.burned_in import without_text
 from radassist.exchange.training_export.text import identifiers_of, scrub
 from radassist.imaging.study import Patient, Study
+from radassist.records.corrections.pixels import reduced
 from tests.dicom_files import chest
 
 
@@ -94,6 +95,16 @@ def test_burned_in_text_is_masked(how):
     assert (masked == grey).mean() > 0.8
 
 
+def test_small_white_text_over_the_bright_abdomen_is_masked():
+    large = Image.fromarray(chest(1))
+    place = 0.55 * large.width, 0.96 * large.height
+    ImageDraw.Draw(large).text(place, "14/03/1961 LAKESIDE", 255, ImageFont.load_default(18))
+    grey = np.asarray(reduced(np.asarray(large)))
+    ink = grey.astype(int) - np.asarray(reduced(chest(1))) > 3
+    assert ink.any()
+    assert not without_text(grey)[ink].any()
+
+
 def test_text_across_the_chest_holds_the_image_back():
     assert without_text(stamped("OKAFOR, NGOZI\n00482913", 30, (110, 200))[0]) is None
 
@@ -102,3 +113,7 @@ def test_text_across_the_chest_holds_the_image_back():
 def test_a_side_marker_is_no_identifier(marker):
     grey, _ = stamped(marker, 26)
     assert without_text(grey) is grey
+
+
+def test_a_measurement_keeps_its_sign():
+    assert scrub("No nodule ≥ 6 mm.") == "No nodule ≥ 6 mm."

@@ -87,6 +87,9 @@ def test_a_table_that_cannot_be_trusted_is_refused_whole(table, content, cause):
             State.ABSENT,
         ),
         ("No effusion\nLeft pneumothorax", State.PRESENT),
+        ("Comparison: None.\nLarge left pneumothorax.", State.PRESENT),
+        ("Technique: PA.\nCOMPARISON: None. Large left pneumothorax.", State.PRESENT),
+        ("Indication: Pain. Left pneumothorax.\nFindings: No pneumothorax.", State.ABSENT),
         ("NO EFFUSION\nLEFT PNEUMOTHORAX", State.PRESENT),
         ("no effusion\nleft pneumothorax", State.PRESENT),
         (
@@ -95,7 +98,7 @@ def test_a_table_that_cannot_be_trusted_is_refused_whole(table, content, cause):
         ),
     ],
 )
-def test_a_wrapped_line_is_one_sentence_and_a_list_is_not(
+def test_wrapped_lines_lists_and_headings_within_a_cell_keep_their_sense(
     records, study, table, images, findings, state
 ):
     study("A1")

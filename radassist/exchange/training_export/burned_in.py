@@ -22,6 +22,8 @@ TIMES_GRAIN = 4
 TIMES_OVER_THE_CHEST = (1.6, 2.4)
 """For lines that run across, and for lines that run down, as a row of ribs does."""
 MOST_CONTRAST = 96
+FULL_HEADROOM = 100
+LEAST_HEADROOM = 0.33
 WORD_GAP = 12
 MARGIN = (8, 14)
 
@@ -60,11 +62,12 @@ def find_text(grey: Grey) -> Mask:
     mask = np.zeros(grey.shape, np.bool_)
     for scale in SCALES:
         small = np.asarray(Image.fromarray(grey).reduce(scale.reduction))
-        found = np.zeros(small.shape, np.bool_)
         least = max(scale.contrast, TIMES_GRAIN * _grain(small))
         across, down = (_contrasts(small, least, times) for times in TIMES_OVER_THE_CHEST)
-        for ink in (small, ~small):
-            found |= _lines(ink, across) | _lines(ink.T, down.T).T
+        found = _lines(~small, across) | _lines(~small.T, down.T).T
+        if scale.reduction == 1:
+            across, down = (contrasts * _headroom(small) for contrasts in (across, down))
+        found |= _lines(small, across) | _lines(small.T, down.T).T
         mask |= found.repeat(scale.reduction, 0).repeat(scale.reduction, 1)[:rows, :columns]
     return mask
 
@@ -72,6 +75,12 @@ def find_text(grey: Grey) -> Mask:
 def _grain(grey: Grey) -> float:
     """The typical height of the noise."""
     return float(np.quantile(_stroke_height(grey), 0.75))
+
+
+def _headroom(grey: Grey) -> NDArray[np.float32]:
+    """From `LEAST_HEADROOM` to 1. White text cannot stand far above a bright abdomen."""
+    background = grey - _stroke_height(grey).clip(0)
+    return np.asarray((255 - background) / FULL_HEADROOM, np.float32).clip(LEAST_HEADROOM, 1)
 
 
 def _contrasts(grey: Grey, least: float, times: float) -> NDArray[np.float32]:

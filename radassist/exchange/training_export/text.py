@@ -30,7 +30,7 @@ NAME_LIKE = frozenset({
 
 WORD = re.compile(r"[^\W_]+")
 TOKEN = re.compile(r"""[^\s,;:()\[\]?!"]+""")
-PUNCTUATION = re.compile(r"""[\s,;:()\[\]?!".\-–—/'’%+<>~=&×]*""")
+PUNCTUATION = re.compile(r"""[\s,;:()\[\]?!".\-–—/'’%+<>≤≥±~=&×]*""")
 
 _NUMBER = r"\d{1,3}(?:\.\d{1,2})?"
 _LEVEL = r"(?:[ctl] ?(?:1[0-2]|[1-9])|s1)"

@@ -11,12 +11,13 @@ from radassist.exchange.archive.table import Row, read_rows
 from radassist.imaging.listing import find_studies
 from radassist.imaging.radiograph import load_radiograph
 from radassist.imaging.study import Study
+from radassist.language.sentences import sentence_spans
 from radassist.records.corrections.log import CorrectionLog, Shown
 from radassist.records.corrections.patients import was_deleted
 from radassist.records.entries import SignedReport
 from radassist.records.reports import AlreadyBegun
 from radassist.records.store import Records
-from radassist.reporting.report import Report
+from radassist.reporting.report import INTERPRETATION, Heading, Report
 from radassist.workflow.corrections.progress import Progress, counted, plural, quietly
 
 UNKNOWN_READER = "Unknown reader"
@@ -85,12 +86,27 @@ def import_reports(
 
 def _signed(row: Row) -> SignedReport:
     return SignedReport(
-        report=Report(f"FINDINGS:\n{row.findings}\n\nIMPRESSION:\n{row.impression}"),
+        report=Report(
+            f"{_section(Heading.FINDINGS, row.findings)}\n\n"
+            f"{_section(Heading.IMPRESSION, row.impression)}"
+        ),
         reader=" ".join(row.reader.split()) or UNKNOWN_READER,
         signed_at=datetime.now(UTC),
         draft=None,
         imported=True,
     )
+
+
+def _section(heading: Heading, cell: str) -> str:
+    """In a cell that opens with "Comparison: None.", what follows is not about the comparison."""
+    title = f"{heading.upper()}:\n"
+    report = Report(title + cell)
+    *_, last = report.bodies()
+    sentences = sentence_spans(report.text[last.start :])
+    if any(map(report.section, INTERPRETATION)) or len(sentences) < 2:
+        return report.text
+    cut = last.start - len(title) + sentences[0][1]
+    return f"{cell[:cut]}\n{title}{cell[cut:].lstrip()}"
 
 
 def _is_known(records: Records, study: Study, row: Row) -> bool:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from radassist.drafting.draft import View
 from radassist.drafting.manifest import GateRule
+from radassist.drafting.preprocessing import squash
 from radassist.imaging.study import ImageHeader, Study
 
 ADULT_AGE = 16
@@ -16,6 +17,10 @@ RADIOGRAPH_MODALITIES = {"CR", "DX", "DR", "RG", "OT", "SC", ""}
 CHEST_WORDS = ("CHEST", "THORA", "TORAX", "LUNG", "RIB", "HEART", "PORT")
 PORTABLE_WORDS = ("PORTABLE", "PORT ", "MOBILE", "BEDSIDE", "SUPINE")
 MIRRORED_FROM = 0.7
+THUMBNAIL = 16
+LATERAL_VIEWS = {"LL", "RL", "LAT", "LATERAL"}
+LATERAL_HEADER = 5.0
+"""What such a View Position is worth, in logits. The pixels must still agree."""
 
 
 class Look(StrEnum):
@@ -47,6 +52,18 @@ class Verdict:
     reason: str | None = None
     """Why no draft may come from this image."""
     mirrored: bool = False
+
+
+def thumbnail(square: NDArray[np.uint8]) -> NDArray[np.float32]:
+    small = squash(square, THUMBNAIL).astype(np.float32).ravel()
+    return np.asarray((small - small.mean()) / (small.std() + 1), dtype=np.float32)
+
+
+def plainly_lateral(header: ImageHeader, square: NDArray[np.uint8], rule: GateRule) -> bool:
+    """So unlike any frontal that, beside one, it is not worth a pass of the encoder."""
+    weights = np.frombuffer(rule.lateral_weights, "<f4")
+    said = LATERAL_HEADER if header.view_position.upper() in LATERAL_VIEWS else 0
+    return bool(weights.size and weights[0] + weights[1:] @ thumbnail(square) + said > 0)
 
 
 def object_to_study(study: Study) -> str | None:

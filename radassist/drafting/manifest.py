@@ -40,6 +40,8 @@ class GateRule(Struct, frozen=True, kw_only=True):
     usual_distance: float
     """From the training chests; nearly every chest in validation is within it."""
     max_distance: float
+    lateral_weights: bytes = b""
+    """Little-endian float32: a bias, then a weight for each pixel of a thumbnail."""
 
 
 class Preprocessing(Struct, frozen=True):

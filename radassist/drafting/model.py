@@ -3,18 +3,22 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import product
 from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
 
 from radassist.drafting.completion import Candidate, complete, gather_candidates
 from radassist.drafting.devices import Device, Placement
 from radassist.drafting.draft import Correction, Draft, Finding, Status, View
 from radassist.drafting.drafter import DRAFTERS, Drafter, drafter_names
-from radassist.drafting.gate import MIRROR_NOTICE, object_to_study
+from radassist.drafting.gate import MIRROR_NOTICE, object_to_study, plainly_lateral
 from radassist.drafting.manifest import MANIFEST, read_manifest
 from radassist.drafting.perception import HEADS, Percept, Perception
 from radassist.drafting.phrasebook.book import PHRASEBOOK, Phrasebook
+from radassist.drafting.preprocessing import squash
 from radassist.drafting.runtime import checksum
 from radassist.drafting.writing import write_sentences
 from radassist.errors import RadAssistError
@@ -70,17 +74,18 @@ class Model:
         corrections = dict(corrections or {})
         percepts, problems = self.perceive(study, corrections)
         views = {percept.image: percept.verdict.view for percept in percepts}
+        views |= dict.fromkeys(problems, View.OTHER)
         draft = Draft(
             status=Status.DECLINED,
             model=self.version,
-            views=tuple(views.get(image, View.OTHER) for image in range(len(study.images))),
-            problems=tuple(problems),
+            views=tuple(views.get(image, View.LATERAL) for image in range(len(study.images))),
+            problems=tuple(problems.values()),
             corrections=corrections,
             style=style,
         )
         frontal = [percept for percept in percepts if percept.verdict.reason is None]
         if problems and not frontal and not (force and percepts):
-            return replace(draft, status=Status.UNREADABLE, reason=" ".join(problems))
+            return replace(draft, status=Status.UNREADABLE, reason=" ".join(draft.problems))
         reason = object_to_study(study) if frontal else telling_reason(percepts)
         if reason and not force:
             return replace(draft, reason=reason)
@@ -151,22 +156,38 @@ class Model:
 
     def perceive(
         self, study: Study, corrections: Mapping[int, Correction]
-    ) -> tuple[list[Percept], list[str]]:
-        """What the model sees in each readable image, and why the others cannot be read."""
-        percepts, problems = [], []
+    ) -> tuple[list[Percept], dict[int, str]]:
+        """What the model sees in the images, and why some cannot be read.
+
+        A plain lateral is in neither, as long as the study has a frontal.
+        """
+        percepts, problems, put_off = [], {}, []
         for image in range(len(study.images)):
+            correction = corrections.get(image, Correction())
             try:
-                percepts.append(self._look(study, image, corrections.get(image, Correction())))
+                square = self._square(study, image, correction)
             except RadAssistError as error:
-                problems.append(str(error))
-        return percepts, problems
+                problems[image] = str(error)
+                continue
+            look = partial(self.perception.look, study, image, square, correction)
+            if plainly_lateral(study.images[image], square, self.manifest.gate):
+                put_off.append(look)
+            else:
+                percepts.append(look())
+        if all(percept.verdict.reason for percept in percepts):
+            percepts += [look() for look in put_off]
+        return sorted(percepts, key=lambda percept: percept.image), problems
 
     def _plan(self, draft: Draft) -> list[Slot]:
         return self.plan(draft.findings, anteroposterior=draft.anteroposterior, style=draft.style)
 
-    def _look(self, study: Study, image: int, correction: Correction) -> Percept:
+    def _square(self, study: Study, image: int, correction: Correction) -> NDArray[np.uint8]:
         display = load_radiograph(study.images[image]).display()
-        return self.perception.look(study, image, display, correction)
+        return squash(correction.apply(display), self.manifest.preprocessing.size)
+
+    def _look(self, study: Study, image: int, correction: Correction) -> Percept:
+        square = self._square(study, image, correction)
+        return self.perception.look(study, image, square, correction)
 
     def _percepts(self, study: Study, draft: Draft) -> list[Percept]:
         """Of the images that the draft's findings came from."""

@@ -24,7 +24,6 @@ from radassist.drafting.grounding import (
     leading_side,
 )
 from radassist.drafting.manifest import Manifest
-from radassist.drafting.preprocessing import squash
 from radassist.drafting.runtime import TokenEncoder
 from radassist.imaging.study import Study
 from radassist.language.tags import TAGS, State
@@ -63,10 +62,10 @@ class Perception:
         self.gate, self.tagger, self.lungs = (self.encoder.load_head(folder / h) for h in HEADS)
 
     def look(
-        self, study: Study, image: int, display: NDArray[np.uint8], correction: Correction
+        self, study: Study, image: int, square: NDArray[np.uint8], correction: Correction
     ) -> Percept:
+        """`square` is the image as squashed after its `correction`."""
         manifest, header = self.manifest, study.images[image]
-        square = squash(correction.apply(display), manifest.preprocessing.size)
         tokens = self.encoder(square)
         looks, distance = self.gate(tokens=tokens)
         verdict = judge_image(header, square, looks[0], distance[0], manifest.gate)

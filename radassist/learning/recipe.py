@@ -76,9 +76,9 @@ class DrafterRecipe(Section):
     width: Annotated[int, Meta(ge=8, multiple_of=4)] = 128
     hidden: Count = 192
     vocabulary: Annotated[int, Meta(ge=257)] = 800
-    epochs: Count = 8
-    learning_rate: Rate = 4e-3
-    dropout: Share = 0.15
+    epochs: Count = 5
+    learning_rate: Rate = 6e-3
+    dropout: Share = 0.1
     self_critical: RewardRecipe | None = None
 
 
@@ -97,8 +97,7 @@ class Recipe(Section):
 
 def read_recipe(name: str) -> Recipe:
     """From a file, or by the name of a recipe that ships."""
-    included = shipped("models") / "recipes" / f"{name}.toml"
-    path = included if included.is_file() and not Path(name).is_file() else Path(name)
+    path = included(name) if included(name).is_file() and not Path(name).is_file() else Path(name)
     try:
         return msgspec.convert(read_tables(path), Recipe)
     except (OSError, UnicodeDecodeError, msgspec.MsgspecError) as error:
@@ -108,9 +107,13 @@ def read_recipe(name: str) -> Recipe:
 def read_tables(path: Path) -> dict[str, Any]:
     """`base` names a shipped recipe, to whose tables this one adds."""
     tables: dict[str, Any] = msgspec.toml.decode(path.read_text(encoding="utf-8-sig"))
-    if "base" not in tables:
-        return tables
-    return merged(read_tables(shipped("models") / "recipes" / f"{tables.pop('base')}.toml"), tables)
+    if "base" in tables:
+        tables = merged(read_tables(included(tables.pop("base"))), tables)
+    return tables
+
+
+def included(name: str) -> Path:
+    return shipped("models") / "recipes" / f"{name}.toml"
 
 
 def merged(base: Any, changes: Any) -> Any:

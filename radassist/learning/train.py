@@ -37,7 +37,7 @@ from radassist.learning.stages.cache import run_stage
 from radassist.learning.stages.calibration import calibrate, fit_anteroposterior
 from radassist.learning.stages.drafter import train_drafter
 from radassist.learning.stages.encoder import tune_encoder
-from radassist.learning.stages.gate import fit_gate_rule, train_gate
+from radassist.learning.stages.gate import fit_gate_rule, fit_lateral_weights, train_gate
 from radassist.learning.stages.lungs import train_lungs
 from radassist.learning.stages.self_critical import train_self_critically
 from radassist.learning.stages.tags import train_tagger
@@ -179,6 +179,17 @@ class Training:
 
         return self.head("gate", self.recipe.heads.gate_images, train, "logits", "distance")
 
+    @property
+    def lateral_weights(self) -> bytes:
+        def make(folder: Path) -> None:
+            examples = [*self.train, *self.val, *(e for e in self.examples if e.lateral)]
+            fitted = partial(
+                fit_lateral_weights, examples, self.recipe.encoder.size, self.recipe.seed
+            )
+            by_leader(lambda: (folder / "weights").write_bytes(fitted()))
+
+        return (self.stage("laterals", self.stamp, make) / "weights").read_bytes()
+
     def drafter_folder(self, recipe: DrafterRecipe, rules: dict[str, TagRule]) -> Path:
         def make(folder: Path) -> None:
             if recipe.self_critical:
@@ -209,7 +220,7 @@ class Training:
             targets=TARGETS,
             tags=rules,
             anteroposterior_from=fit_anteroposterior(self.val, logits),
-            gate=fit_gate_rule(run_head(self.gate_file, val)[1]),
+            gate=fit_gate_rule(run_head(self.gate_file, val)[1], self.lateral_weights),
             drafter=next(iter(recipe.drafters)),
             data={name: {s: used[name, s] for s in ("train", "val")} for name, _ in used},
             scores={"val_mean_auroc": mean_auroc(self.val, logits)},

@@ -177,6 +177,22 @@ def test_heart_size_is_qualified_on_an_ap_film(model, study_of):
     assert all("AP" in text for text in texts)
 
 
+def test_a_frontal_labelled_lateral_is_still_scored(model, study_of):
+    study = study_of(chest(), np.ascontiguousarray(chest()[20:-20, 10:]))
+    second = replace(study.images[1], view_position="LL")
+    draft = model.draft(replace(study, images=(study.images[0], second)))
+    assert draft.views == (View.FRONTAL, View.FRONTAL)
+
+
+def test_a_plain_lateral_is_encoded_only_for_want_of_a_frontal(model, study_of):
+    weights = np.frombuffer(model.manifest.gate.lateral_weights, "<f4")[1:].reshape(16, 16)
+    lateral = np.kron(np.where(weights > 0, 255, 0), np.ones((20, 20))).astype(np.uint8)
+    beside, alone = study_of(lateral, chest()), study_of(lateral)
+    assert [percept.image for percept in model.perceive(beside, {})[0]] == [1]
+    assert model.draft(beside).views == (View.LATERAL, View.FRONTAL)
+    assert [percept.image for percept in model.perceive(alone, {})[0]] == [0]
+
+
 def test_a_file_that_has_gone_is_named(model, study_of):
     study = study_of()
     Path(study.images[0].path).unlink()

@@ -44,7 +44,7 @@ def measure(tallies: Tallies, tags: Sequence[int], ranked: Sequence[int]) -> dic
         "Checked critical findings missed": share(
             ~raised[truth & tallies.checked & CRITICAL & chosen]
         ),
-        "Normal studies with nothing raised": share(~raised[tallies.normal].any(axis=1)),
+        "Normal studies with nothing raised": share(raised[tallies.normal].sum(axis=1) == 0),
         "Heatmap peak in the box": share(tallies.peak_in_box[:, tags]),
         "Sentence's peak in the box": share(tallies.sentence_in_box[:, tags]),
         "Heatmap peak in the box, of those": share(

@@ -62,7 +62,7 @@ def write_all(model: Model, studies: Sequence[Sequence[Example]]) -> dict[str, W
     for number, images in enumerate(studies, start=1):
         percepts, problems = model.perceive(study_of([example.path for example in images]), {})
         if problems:
-            raise RadAssistError(" ".join(problems))
+            raise RadAssistError(" ".join(problems.values()))
         findings = model.perception.find(percepts)
         slots = model.plan(findings, anteroposterior=any(p.anteroposterior for p in percepts))
         reference = planned_script(replace(images[0], impression=""))

@@ -42,7 +42,14 @@ def train_drafter(
         return loss + pupil.network.look_loss(looked, [reported.examples[row] for row in rows])
 
     parameters, count = pupil.network.train().parameters(), len(reported.examples)
-    fit(parameters, loss_of, count, epochs=recipe.epochs, learning_rate=recipe.learning_rate)
+    fit(
+        parameters,
+        loss_of,
+        count,
+        epochs=recipe.epochs,
+        learning_rate=recipe.learning_rate,
+        batch=16,
+    )
     by_leader(lambda: pupil.export(folder, reported.seen([0], rules), stamp))
 
 

@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from radassist.drafting.gate import Look
+from radassist.drafting.gate import Look, thumbnail
 from radassist.drafting.manifest import GateRule
 from radassist.drafting.preprocessing import squash
 from radassist.learning.example import Example, frontal
@@ -22,6 +23,8 @@ from radassist.learning.stages.tokens import Tokens, cache_tokens, encode, take
 Pixels = NDArray[np.uint8]
 DISTANCE_MARGIN = 1.25
 """Other sites' chests lie further out than those in validation."""
+LATERAL_MARGIN = 0.5
+"""In logits, beyond the frontal that looks most like a lateral."""
 
 
 def reframe(pixels: Pixels, random: np.random.Generator) -> Pixels:
@@ -93,7 +96,22 @@ def train_gate(
     return gate
 
 
-def fit_gate_rule(distances: NDArray[np.float32]) -> GateRule:
+def fit_gate_rule(distances: NDArray[np.float32], lateral_weights: bytes) -> GateRule:
     """From the distances of the chests in validation."""
     usual = float(np.quantile(distances, 0.995))
-    return GateRule(usual_distance=usual, max_distance=usual * DISTANCE_MARGIN)
+    return GateRule(
+        usual_distance=usual, max_distance=usual * DISTANCE_MARGIN, lateral_weights=lateral_weights
+    )
+
+
+def fit_lateral_weights(examples: Sequence[Example], size: int, seed: int) -> bytes:
+    """A linear test that no frontal among the examples passes, as stored or reframed."""
+    lateral = np.repeat([example.lateral for example in examples], 2)
+    if not lateral.any():
+        return b""
+    random = np.random.default_rng(seed)
+    squares = (read_pixels(example, size) for example in examples)
+    small = np.stack([thumbnail(p) for own in squares for p in (own, reframe(own, random))])
+    weights = LogisticRegression(C=0.01, max_iter=300).fit(small, lateral).coef_[0]
+    bias = -(small[~lateral] @ weights).max() - LATERAL_MARGIN
+    return np.append(bias, weights).astype("<f4").tobytes()

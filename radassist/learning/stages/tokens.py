@@ -22,6 +22,8 @@ Tokens = NDArray[np.float16]
 
 
 def ship_encoder(encoder: Encoder, size: int, folder: Path) -> None:
+    # The same operators, wherever it was trained.
+    encoder.vit.set_attn_implementation("eager")
     embeddings = encoder.cpu().vit.embeddings
     # The size is fixed from here on, so positions are resampled once and not for each image.
     like = torch.zeros(1, (size // encoder.patch) ** 2 + 1, encoder.width // 2)

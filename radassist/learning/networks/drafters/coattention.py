@@ -14,6 +14,7 @@ from radassist.learning.networks.drafters.parts import (
     Words,
     focus_on_regions,
     focus_on_tags,
+    slot_embedding,
 )
 
 
@@ -24,12 +25,13 @@ class SentenceLSTM(nn.Module):
         super().__init__()
         recipe = layout.recipe
         width, hidden = recipe.width, recipe.hidden
-        self.slot = nn.Linear(layout.features, hidden)
+        self.slot = slot_embedding(layout, hidden)
         self.visual = Attention(width, 2 * hidden) if "visual" in recipe.attention else None
         self.semantic = Attention(width, 2 * hidden) if "semantic" in recipe.attention else None
         self.context = nn.Sequential(nn.Linear(2 * width, width), nn.Dropout(recipe.dropout))
         self.cell = nn.LSTMCell(width + hidden, width)
         self.recall = nn.Linear(width, hidden) if recipe.attention else None
+        self.norm = nn.LayerNorm(width)
         self.topic = nn.Sequential(nn.Dropout(recipe.dropout), nn.Linear(2 * width, hidden))
         self.stop = nn.Sequential(nn.Linear(2 * width, 32), nn.Tanh(), nn.Linear(32, 1))
 
@@ -50,8 +52,8 @@ class SentenceLSTM(nn.Module):
             semantic, tags = torch.zeros_like(visual), evenly(probabilities)
         context = self.context(torch.cat([visual, semantic], dim=1))
         now, cell = self.cell(torch.cat([context, wanted], dim=1), (before, cell))
-        topic = (self.topic(torch.cat([now, context], dim=1)) + wanted).tanh()
-        state = torch.cat([topic, torch.zeros_like(topic), topic, regions, tags], dim=1)
+        topic = self.topic(torch.cat([self.norm(now), context], dim=1)) + wanted
+        state = torch.cat([topic.tanh(), torch.zeros_like(topic), topic, regions, tags], dim=1)
         stop = self.stop(torch.cat([before, now], dim=1))[:, 0]
         return state, torch.cat([now, cell], dim=1), stop
 

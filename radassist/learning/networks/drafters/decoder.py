@@ -31,7 +31,7 @@ def first_state(topic: Tensor, about: Tensor) -> Tensor:
 
 
 def split_heads(values: Tensor) -> Tensor:
-    return values.unflatten(-1, (HEADS, -1)).transpose(1, 2)
+    return torch.unflatten(values, -1, (HEADS, -1)).transpose(1, 2)
 
 
 def energies(queries: Tensor, keys: Tensor) -> Tensor:

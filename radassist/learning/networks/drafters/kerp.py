@@ -18,6 +18,7 @@ from radassist.learning.networks.drafters.parts import (
     Layout,
     Rows,
     focus_on_tags,
+    slot_embedding,
 )
 from radassist.learning.targets import label_matrix
 
@@ -33,7 +34,7 @@ class Retriever(nn.Module):
         super().__init__()
         self.width = width = layout.recipe.width
         self.register_buffer("templates", torch.full((layout.templates, TEMPLATE_TOKENS), END))
-        self.slot = nn.Linear(layout.features, width)
+        self.slot = slot_embedding(layout, width)
         self.attention = Attention(width, 2 * width)
         self.cell = nn.GRUCell(2 * width, width)
         self.choose = nn.Linear(2 * width, layout.templates)

@@ -60,6 +60,13 @@ class ChannelDropout(nn.Dropout):
         return input * super().forward(torch.ones_like(input[:, :1])) if self.training else input
 
 
+def slot_embedding(layout: Layout, width: int) -> nn.Linear:
+    """A slot has few features, so each must start out loud for a rare finding to be learned."""
+    embedding = nn.Linear(layout.features, width, bias=False)
+    nn.init.normal_(embedding.weight, std=0.5)
+    return embedding
+
+
 class Focus(NamedTuple):
     """Where a sentence's attention starts, and by how many logits the drafter may move it."""
 

@@ -13,6 +13,7 @@ from radassist.learning.networks.drafters.parts import (
     Rows,
     focus_on_regions,
     focus_on_tags,
+    slot_embedding,
 )
 
 
@@ -21,7 +22,7 @@ class Prompt(nn.Module):
 
     def __init__(self, layout: Layout) -> None:
         super().__init__()
-        self.slot = nn.Linear(layout.features, layout.recipe.width)
+        self.slot = slot_embedding(layout, layout.recipe.width)
         self.stop = nn.Linear(layout.features + len(TAGS), 1)
 
     def forward(

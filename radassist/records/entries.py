@@ -8,7 +8,7 @@ from radassist.drafting.draft import Draft, Sentence
 from radassist.language.slots import Style
 from radassist.language.tags import State
 from radassist.reporting.calls import Call
-from radassist.reporting.report import Report
+from radassist.reporting.report import Heading, Report
 
 
 class Progress(StrEnum):
@@ -35,6 +35,8 @@ class Work:
     report: Report
     written: tuple[Sentence, ...] = ()
     """Every sentence that the model has put in it, by the draft or by a redraft."""
+    claimed: frozenset[tuple[Heading, str]] = frozenset()
+    """Sentences that the reader put in and that equal one of those. They are never rewritten."""
     answers: dict[str, State] = field(default_factory=dict)
     """What the reader last set each tag to. Where the text differs, it is right."""
     boxes: dict[str, DrawnBox] = field(default_factory=dict)

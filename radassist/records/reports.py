@@ -113,8 +113,15 @@ class Reports:
             raised = {call.result for entry in entries for call in entry.calls}
             if raised.issuperset(call.result for call in addendum.calls):
                 _append(connection, key, "addendum", addendum)
+            else:
+                connection.execute("INSERT INTO late_calls VALUES (?, ?)", (key, to_json(addendum)))
             _track_calls(connection, key, addendum)
             audit_within(connection, Action.CALLED, key, addendum.reader)
+
+    def late_calls(self, key: str) -> list[Statement]:
+        """Those recorded after their report had been retracted, oldest first."""
+        sql = "SELECT entry FROM late_calls WHERE study_key = ? ORDER BY rowid"
+        return [json.decode(entry, type=Statement) for (entry,) in self.database.query(sql, key)]
 
 
 def _append(

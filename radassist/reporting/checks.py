@@ -9,6 +9,11 @@ from radassist.language.slots import Role
 from radassist.language.tags import TAGS
 from radassist.language.wording import FIELD
 from radassist.reporting.consistency import contradictions, missing_from_impression, side_conflicts
+from radassist.reporting.leftovers import (
+    beside_normal_statement,
+    only_in_impression,
+    under_normal_impression,
+)
 from radassist.reporting.passages import Passage
 from radassist.reporting.report import INTERPRETATION, Report
 
@@ -52,6 +57,7 @@ def open_items(
     *,
     asked: Sequence[Sentence] = (),
     critical: Sequence[str] = (),
+    normal_report: str = "",
 ) -> Iterator[OpenItem]:
     """`asked` are the model's questions that have no answer, and `critical` is the site's list."""
     yield from unfinished(report, passages)
@@ -61,10 +67,16 @@ def open_items(
             yield OpenItem(f"Question removed without an answer: {TAGS[tag].label.lower()}")
     for one, other in side_conflicts(passages):
         yield OpenItem(f"Left and right disagree: “{one.text}” and “{other.text}”", other.span)
-    for one, other in contradictions(passages):
+    denials = [*contradictions(passages), *beside_normal_statement(passages, normal_report)]
+    for one, other in dict.fromkeys(denials):
         yield OpenItem(f"Contradiction: “{one.text}” and “{other.text}”", other.span)
-    for passage in missing_from_impression(passages, critical):
+    missing = missing_from_impression(passages, critical)
+    for passage in dict.fromkeys(missing + under_normal_impression(passages, normal_report)):
         yield OpenItem(f"Not in the impression: “{passage.text}”", passage.span)
+    for passage in only_in_impression(passages):
+        yield OpenItem(
+            f"In the impression, but not in the findings: “{passage.text}”", passage.span
+        )
     ends = {body.heading: report.end_of(body) for body in report.bodies()}
     for heading in INTERPRETATION:
         if not any(passage.heading is heading for passage in passages):

@@ -42,7 +42,7 @@ def contradictions(passages: Sequence[Passage]) -> Iterator[Pair]:
 
 def side_conflicts(passages: Sequence[Passage]) -> Iterator[Pair]:
     """A sentence of the findings, and one of the impression with a side that the findings lack."""
-    findings, impression = _sections(passages)
+    findings, impression = sections(passages)
     for summary in impression:
         for tag, sides in _sides_by_tag(summary).items():
             sources = {p: found for p in findings if (found := _sides_by_tag(p).get(tag))}
@@ -59,7 +59,7 @@ def side_conflicts(passages: Sequence[Passage]) -> Iterator[Pair]:
 
 def missing_from_impression(passages: Sequence[Passage], listed: Sequence[str]) -> list[Passage]:
     """Critical findings under an impression that is normal, or that the reader has not updated."""
-    findings, impression = _sections(passages)
+    findings, impression = sections(passages)
     if not impression or any(not p.untouched and p.role is not Role.DENY for p in impression):
         return []
     mentioned = {said.tag for passage in impression for said in passage.assessments}
@@ -117,7 +117,7 @@ def _stems(text: str) -> set[str]:
     return {word[:4] for word in re.findall(r"\w+", text.lower())}
 
 
-def _sections(passages: Sequence[Passage]) -> Iterator[list[Passage]]:
+def sections(passages: Sequence[Passage]) -> Iterator[list[Passage]]:
     for heading in INTERPRETATION:
         yield [passage for passage in passages if passage.heading is heading]
 

@@ -7,7 +7,7 @@ from radassist.language.wording import FIELD
 from radassist.reporting.checks import questions
 from radassist.reporting.layout import Layout
 from radassist.reporting.passages import Passage
-from radassist.reporting.report import HEADING, INTERPRETATION, Heading, Report
+from radassist.reporting.report import HEADING, Heading, Report
 
 Span = tuple[int, int]
 
@@ -34,13 +34,12 @@ def append_to(report: Report, heading: Heading, text: str) -> Report:
 
 def with_template(report: Report, template: str, replaced: Sequence[Passage] = ()) -> Report:
     """Add each of the template's sections to the report's, in place of the untouched `replaced`."""
-    sections = {heading: Report(template).section(heading) for heading in Heading}
-    new = {h: text for h, text in sections.items() if text and text not in report.section(h)}
-    # A template without an impression must not leave the model's under the reader's findings.
-    cleared = [h for h in INTERPRETATION if h in new or not sections[h]]
-    layout = Layout(report, replaced, [p for p in replaced if p.untouched and p.heading in cleared])
-    for heading, text in new.items():
-        layout.append(heading, text)
+    layout = Layout(report, replaced, [passage for passage in replaced if passage.untouched])
+    own = layout.report
+    for heading in Heading:
+        text = Report(template).section(heading)
+        if text not in own.section(heading):
+            layout.append(heading, text)
     return layout.report
 
 

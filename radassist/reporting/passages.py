@@ -5,7 +5,7 @@ restart.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from enum import StrEnum
@@ -47,6 +47,10 @@ class Passage:
     @property
     def end(self) -> int:
         return self.start + len(self.text)
+
+    @property
+    def key(self) -> tuple[Heading, str]:
+        return self.heading, self.text
 
     @property
     def span(self) -> tuple[int, int]:
@@ -96,12 +100,17 @@ class Passage:
         )
 
 
-def match_passages(report: Report, written: Sequence[Sentence]) -> tuple[Passage, ...]:
-    """`written` is every sentence that the model has put in this report, oldest first."""
+def match_passages(
+    report: Report, written: Sequence[Sentence], claimed: Collection[tuple[Heading, str]] = ()
+) -> tuple[Passage, ...]:
+    """`written` is every sentence that the model has put in this report, oldest first.
+
+    `claimed` are the reader's own, though the model has written the same.
+    """
     passages = list(_split(report))
     unused = {(Heading(sentence.slot.section), sentence.text): sentence for sentence in written}
     for index, passage in enumerate(passages):
-        if source := unused.pop((passage.heading, passage.text), None):
+        if passage.key not in claimed and (source := unused.pop(passage.key, None)):
             passages[index] = replace(passage, origin=Origin.KEPT, source=source)
 
     pairs = [

@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 
 from radassist.drafting.draft import Draft, Sentence
 from radassist.language.lexicon import LUNG_TAGS
-from radassist.language.plan import plan_report
 from radassist.language.slots import Role, Section, Slot, Style, Topic
 from radassist.language.wording import plain_sentence
 from radassist.reporting.layout import Layout, same_subject
-from radassist.reporting.passages import Passage, match_passages
+from radassist.reporting.passages import Passage
 from radassist.reporting.report import Heading, Report
 
 
@@ -21,14 +20,17 @@ class Redrafted:
 
 
 def bring_in(
-    report: Report, written: Sequence[Sentence], draft: Draft, answered: Collection[str] = ()
+    report: Report,
+    passages: Sequence[Passage],
+    written: Sequence[Sentence],
+    draft: Draft,
+    answered: Collection[str],
 ) -> Redrafted:
     """Put a whole draft beside the reader's words, in place of any earlier one.
 
     What the reader has said is not repeated, and what they have found is not denied. A finding
     that they have denied does come in: the checks before signing point to the contradiction.
     """
-    passages = match_passages(report, written)
     theirs = [p for p in passages if not p.untouched or {*p.tags(Role.ASSERT)} & {*answered}]
     found = _tags(theirs, Role.ASSERT) | _tags(theirs, Role.CONFIRM)
 
@@ -45,19 +47,24 @@ def bring_in(
 
 
 def follow_findings(
-    report: Report, written: Sequence[Sentence], old: Draft, new: Draft, tags: Collection[str]
+    report: Report,
+    passages: Sequence[Passage],
+    written: Sequence[Sentence],
+    before: Sequence[Slot],
+    new: Draft,
+    tags: Collection[str],
 ) -> Redrafted:
     """Rewrite the untouched sentences about `tags`, and those that their change bears on.
 
-    `old` has the findings as they were reported, and `new` the model's words for them now.
+    `before` is the model's plan for the findings as they were reported, and `new` its words now.
     """
-    passages = match_passages(report, written)
-    before, after = _plan(old), {sentence.slot for sentence in new.sentences}
+    after = {sentence.slot for sentence in new.sentences}
 
     def affected(slot: Slot) -> bool:
         if any(_is_about(slot, tag) for tag in tags):
             return True
-        changed = (slot in before) != (slot in after)
+        # A site's sentence is in neither plan if the model has changed since it was written.
+        changed = (slot not in before) if slot in after else (slot in before or bool(slot.wording))
         return slot.topic is not Topic.FINDING and (changed or slot.topic is Topic.SUMMARY)
 
     slots = {p: p.untouched.slot for p in passages if p.untouched}
@@ -77,9 +84,14 @@ def follow_findings(
     return _apply(Layout(report, passages, stale), written, unsaid, new, in_place=True)
 
 
-def restyle(report: Report, written: Sequence[Sentence], old: Draft, new: Draft) -> Redrafted:
+def restyle(
+    report: Report,
+    passages: Sequence[Passage],
+    written: Sequence[Sentence],
+    before: Sequence[Slot],
+    new: Draft,
+) -> Redrafted:
     """Lay the untouched findings out again. What is stated or asked keeps its words."""
-    passages, before = match_passages(report, written), _plan(old)
     theirs = [passage for passage in passages if not passage.untouched]
     ours = {p: p.untouched for p in passages if p.untouched and p.heading is Heading.FINDINGS}
     standing = [sentence.slot for sentence in ours.values()]
@@ -110,10 +122,6 @@ def _apply(
     return Redrafted(layout.report, (*(s for s in written if s not in fresh), *fresh))
 
 
-def _plan(draft: Draft) -> list[Slot]:
-    return plan_report(draft.findings, anteroposterior=draft.anteroposterior, style=draft.style)
-
-
 def _is_about(slot: Slot, tag: str) -> bool:
     """Clear lungs also speak of a lung finding that the model has not checked."""
     return tag in slot.tags or (slot.topic is Topic.LUNGS and tag in LUNG_TAGS)
@@ -140,6 +148,8 @@ def _unsaid(sentence: Sentence, theirs: Sequence[Passage]) -> Sentence | None:
     own = [passage for passage in theirs if passage.heading is Heading(slot.section)]
     if slot.topic is Topic.SUMMARY:
         return None if own else sentence
+    if any(passage.text == sentence.text for passage in own):
+        return None
     said = _tags(own, Role.DENY if slot.role is Role.DENY else Role.ASSERT)
     return _only(sentence, {*slot.tags} - said) if slot.tags else sentence
 

@@ -104,6 +104,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(centre)
         status = self.statusBar()
         status.setSizeGripEnabled(False)
+        status.setContentsMargins(6, 0, 10, 0)
         status.addPermanentWidget(self.listing)
         status.addPermanentWidget(self.studies.count)
         status.addPermanentWidget(self.device)

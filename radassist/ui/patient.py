@@ -3,7 +3,7 @@
 from datetime import date
 
 from radassist.imaging.study import Study
-from radassist.ui.widgets import Bar, Label
+from radassist.ui.widgets import Bar, Line
 
 SEPARATOR = "  ·  "
 
@@ -21,8 +21,8 @@ def day(value: date | None) -> str:
 class PatientBanner(Bar):
     def __init__(self) -> None:
         super().__init__("banner")
-        self.name = Label("RadAssist", style="patient")
-        self._patient, self._study = Label(style="muted"), Label(style="muted")
+        self.name = Line("RadAssist", style="patient")
+        self._patient, self._study = Line(style="muted"), Line(style="muted")
         self.fill(self.name, self._patient, self._study, stretch=self._patient)
 
     def show_study(self, study: Study) -> None:

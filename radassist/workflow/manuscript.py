@@ -1,14 +1,16 @@
 """The report being written, with what the reader has decided along the way."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from radassist.drafting.draft import Finding
 from radassist.language.slots import Role, Style
 from radassist.language.tags import State
 from radassist.records.entries import Work
+from radassist.reporting.findings import findings_as_reported
 from radassist.reporting.passages import Passage, match_passages
-from radassist.reporting.report import Report
+from radassist.reporting.report import Heading, Report
 from radassist.workflow.events import Event
 
 
@@ -25,6 +27,8 @@ class Manuscript:
         """A study that was only looked at stays new, and nothing is stored for it."""
         self._clock_zero = time.monotonic() - work.seconds
         self._decided: dict[Report, tuple[Mapping[str, State], Style | None]] = {}
+        self._claims: dict[int, frozenset[tuple[Heading, str]]] = {}
+        """By the hash of each text so far, for undo and redo."""
         self._keep(work)
         self.unsaved = False
         self.changed.emit()
@@ -44,14 +48,28 @@ class Manuscript:
         stated = self.stated
         return replace(self.timed, boxes={t: b for t, b in self.work.boxes.items() if t in stated})
 
+    def as_reported(self, findings: Sequence[Finding]) -> tuple[Finding, ...]:
+        return findings_as_reported(findings, self.work.answers, self.passages)
+
     def passage_at(self, position: int) -> Passage | None:
         return next((p for p in self.passages if p.start <= position <= p.end), None)
 
     def type(self, report: Report) -> None:
         """Undo and redo arrive as text, and bring back what was decided when it read so."""
         answers, style = self._decided.get(report, (self.work.answers, self.work.style))
+        claimed = self._claims.get(hash(report))
+        if claimed is None:
+            claimed = self.work.claimed | self.echoes(report, apart_from=self.work.report)
         self.begun = True
-        self.update(replace(self.work, report=report, answers=dict(answers), style=style))
+        self.update(
+            replace(self.work, report=report, answers=dict(answers), style=style, claimed=claimed)
+        )
+
+    def echoes(self, report: Report, *, apart_from: Report) -> set[tuple[Heading, str]]:
+        """The statements in the model's very words that one text has, and the other has not."""
+        passages = match_passages(report, self.work.written)
+        stated = (p for p in passages if p.untouched and p.role is not Role.CONFIRM)
+        return {p.key for p in stated if p.text not in apart_from.section(p.heading)}
 
     def decide(self, work: Work) -> None:
         """A step of the reader's that may change more than the text."""
@@ -72,4 +90,9 @@ class Manuscript:
         self.work = replace(self.work, viewed=self.work.viewed | {image})
 
     def _keep(self, work: Work) -> None:
-        self.work, self.passages = work, match_passages(work.report, work.written)
+        self.passages = match_passages(work.report, work.written, work.claimed)
+        standing = frozenset(
+            (h, text) for h, text in work.claimed if text in work.report.section(h)
+        )
+        self.work = replace(work, claimed=standing)
+        self._claims[hash(work.report)] = standing

@@ -10,14 +10,13 @@ from radassist.records.entries import DrawnBox, SignedReport, Work
 from radassist.reporting.calls import Call
 from radassist.reporting.checks import OpenItem
 from radassist.reporting.editing import insert_at
-from radassist.reporting.findings import findings_as_reported
 from radassist.reporting.passages import Passage
 from radassist.reporting.report import Heading, Report
 from radassist.workflow.assistant import Assistant
 from radassist.workflow.completion import Completion
 from radassist.workflow.events import Event
 from radassist.workflow.images import StudyImages
-from radassist.workflow.inspection import Inspection, inspect_finding, inspect_passage, passages_at
+from radassist.workflow.inspector import Inspector
 from radassist.workflow.jobs import Jobs
 from radassist.workflow.manuscript import Manuscript
 from radassist.workflow.services import Services
@@ -37,14 +36,14 @@ class Reading:
         """Or anything else that `save` would store."""
         self.state_changed = Event[()]()
         """Of the study, the draft, `drafting`, `problem` or the signatures."""
-        self.inspection_changed = Event[()]()
+        self.viewed = Event[()]()
+        """An image has been on the screen for the first time."""
         self.stored = Event[()]()
         self.recorded = Event[()]()
         """After a signature, an addendum or a retraction."""
         self.sign_finished = Event[()]()
         """After the report's own signature: the reader is done with the study."""
 
-        self.inspection = Inspection()
         self.images = StudyImages(study, services, self._jobs)
         self.signatures = Signatures(study.key, services)
         work = self.signed or services.records.reports.work(study.key)
@@ -52,6 +51,8 @@ class Reading:
         self.assistant = Assistant(study, self.manuscript, services)
         self.writing = Writing(self.manuscript, self.assistant, self.signatures, services)
         self.completion = Completion(self.assistant, self.manuscript, services)
+        self.inspector = Inspector(self.manuscript, self.writing, lambda: self.findings)
+        self.assistant.replaced.connect(self.inspector.clear)
         self.manuscript.changed.connect(self.report_changed.emit)
         self.assistant.changed.connect(self.state_changed.emit)
         self.assistant.stored.connect(self.stored.emit)
@@ -94,7 +95,7 @@ class Reading:
     @property
     def reported(self) -> tuple[Finding, ...]:
         """`findings` as the report now has them."""
-        return findings_as_reported(self.findings, self.manuscript.work.answers, self.passages)
+        return self.manuscript.as_reported(self.findings)
 
     @property
     def drafting(self) -> bool:
@@ -119,33 +120,14 @@ class Reading:
         signatures = self.signatures
         return signatures.results_in(Report(signatures.addendum) if self.signed else self.report)
 
-    def inspect_text(self, position: int) -> None:
-        self.writing.cursor, passage = position, self.manuscript.passage_at(position)
-        self._inspect(inspect_passage(passage, self.findings) if passage else Inspection())
-
-    def inspect_tag(self, tag: str) -> None:
-        self._inspect(inspect_finding(next(f for f in self.findings if f.tag == tag)))
-
-    def inspect_nothing(self) -> None:
-        self._inspect(Inspection())
-
-    def select_passages_at(self, image: int, x: float, y: float) -> list[Passage]:
-        """Go to the sentence about this place. Asked again, go to the next one about it."""
-        found = passages_at(self.passages, self.findings, image, x, y)
-        here = self.manuscript.passage_at(self.writing.cursor)
-        if found:
-            again = here in found and self.inspection == inspect_passage(here, self.findings)
-            passage = found[(found.index(here) + 1) % len(found) if here and again else 0]
-            self.writing.moved.emit(passage.end, passage.end)
-            self.inspect_text(passage.end)
-        return found
-
     def mark_viewed(self, image: int) -> None:
-        self.manuscript.note_viewed(image)
+        if image not in self.manuscript.work.viewed:
+            self.manuscript.note_viewed(image)
+            self.viewed.emit()
 
     def set_box(self, tag: str, image: int, box: tuple[float, float, float, float] | None) -> None:
         self.writing.set_box(tag, box and DrawnBox(image, box))
-        self.inspection_changed.emit()
+        self.inspector.changed.emit()
 
     def insert_text(self, text: str, heading: Heading | None = None) -> None:
         """At the cursor, or at the end of a section. Once signed, at the end of the addendum."""
@@ -191,6 +173,7 @@ class Reading:
         self.completion.stop()
         self.assistant.give_way(f"{SIGNED_ELSEWHERE} {WORDS_KEPT}" if words else SIGNED_ELSEWHERE)
         self.manuscript.start_over(signed, begun=True)
+        self.inspector.clear()
         self.state_changed.emit()
         return True
 
@@ -239,6 +222,7 @@ class Reading:
         self.signatures.retract(reason, self.reader)
         viewed = self.manuscript.work.viewed
         self.manuscript.start_over(Work(report=Report.blank(self.study), viewed=viewed))
+        self.inspector.clear()
         self.assistant.start()
         self._announce()
 
@@ -247,7 +231,7 @@ class Reading:
         self._jobs.cancel()
         self.assistant.stop()
         self.completion.stop()
-        parts = (self, self.images, self.writing, self.completion)
+        parts = (self, self.images, self.writing, self.completion, self.inspector)
         for event in (value for part in parts for value in vars(part).values()):
             if isinstance(event, Event):
                 event.clear()
@@ -259,8 +243,3 @@ class Reading:
     def _announce(self) -> None:
         for event in (self.state_changed, self.stored, self.recorded):
             event.emit()
-
-    def _inspect(self, inspection: Inspection) -> None:
-        if inspection != self.inspection:
-            self.inspection = inspection
-            self.inspection_changed.emit()

@@ -52,6 +52,7 @@ class Signatures:
 
     def reload(self) -> None:
         self.history = self._reports.history(self._key)
+        self.late_calls = self._reports.late_calls(self._key)
 
     @property
     def signed(self) -> SignedReport | None:
@@ -79,8 +80,14 @@ class Signatures:
             yield from (OpenItem(item.text) for item in left)
         else:
             asked = [s for s in work.written if s.confirm and s.slot.tags[0] not in work.answers]
-            critical = self._services.settings.critical_results
-            yield from open_items(work.report, manuscript.passages, asked=asked, critical=critical)
+            settings = self._services.settings
+            yield from open_items(
+                work.report,
+                manuscript.passages,
+                asked=asked,
+                critical=settings.critical_results,
+                normal_report=settings.normal_report,
+            )
             for tag in sorted(work.boxes.keys() - manuscript.stated):
                 yield OpenItem(f"Boxed, but not in the report: {TAGS[tag].label.lower()}")
         for index in range(self.images_covered or 0, len(study.images)):

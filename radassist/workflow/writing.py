@@ -18,6 +18,7 @@ from radassist.workflow.events import Event
 from radassist.workflow.manuscript import Manuscript
 from radassist.workflow.services import Services
 from radassist.workflow.signing import Signatures
+from radassist.workflow.steering import Steering
 
 OWN_WORDS = "Your own sentence says otherwise, and was left as you wrote it."
 
@@ -32,20 +33,20 @@ class Writing:
         signatures: Signatures,
         services: Services,
     ) -> None:
-        self._manuscript, self._assistant = manuscript, assistant
-        self._signatures, self._services = signatures, services
+        self._manuscript, self._signatures, self._services = manuscript, signatures, services
+        self.steering = Steering(assistant, manuscript, services)
         self.cursor = 0
         self._decided: Mapping[str, Finding] = {}
         self._own_then: set[str] = set()
         self.moved = Event[int, int]()
         """The editor is to select from here to there."""
         self.field_opened = Event[()]()
-        assistant.revised.connect(self._follow_revision)
+        self.steering.revised.connect(self._follow_revision)
 
     @property
     def questions(self) -> list[Passage]:
         """The model's questions that `answer` can settle."""
-        answered = self._assistant.wanted.keys()
+        answered = self.steering.wanted.keys()
         asked = questions(self._manuscript.passages)
         return [p for p in asked if p.untouched and not answered & p.untouched.slot.tags]
 
@@ -96,7 +97,7 @@ class Writing:
         """The reader's normal report takes the place of the model's sentences, not of their own."""
         normal, passages = self._services.settings.normal_report, self._manuscript.passages
         report = editing.with_template(self._unsigned(), normal, passages)
-        self._assistant.forget_wanted()
+        self.steering.wanted = {}
         raised = [
             tag
             for p in passages
@@ -105,7 +106,8 @@ class Writing:
         ]
         work = self._manuscript.work
         answers = dict.fromkeys([*work.answers, *raised], State.ABSENT)
-        self._manuscript.decide(replace(work, report=report, answers=answers))
+        claimed = work.claimed | self._manuscript.echoes(report, apart_from=Report(""))
+        self._manuscript.decide(replace(work, report=report, answers=answers, claimed=claimed))
         self._open_field(since=work.report)
 
     def answer(self, question: Passage, *, present: bool) -> None:
@@ -114,19 +116,19 @@ class Writing:
 
     def set_state(self, tag: str, *, present: bool) -> None:
         self._unsigned()
-        self._assistant.set_finding(tag, state=State.PRESENT if present else State.ABSENT)
+        self.steering.set_finding(tag, state=State.PRESENT if present else State.ABSENT)
 
     def set_side(self, tag: str, side: Side | None) -> None:
         self._unsigned()
-        self._assistant.set_finding(tag, state=State.PRESENT, side=side)
+        self.steering.set_finding(tag, state=State.PRESENT, side=side)
 
     def set_severity(self, tag: str, severity: Severity | None) -> None:
         self._unsigned()
-        self._assistant.set_finding(tag, state=State.PRESENT, severity=severity)
+        self.steering.set_finding(tag, state=State.PRESENT, severity=severity)
 
     def set_style(self, style: Style) -> None:
         self._unsigned()
-        self._assistant.set_style(style)
+        self.steering.set_style(style)
 
     def set_box(self, tag: str, drawn: DrawnBox | None) -> None:
         self._unsigned()

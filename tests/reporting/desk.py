@@ -5,8 +5,9 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 from radassist.drafting.draft import Sentence
+from radassist.drafting.model import Model
+from radassist.drafting.phrasebook.book import Phrasebook
 from radassist.imaging.study import ImageHeader, Patient, Study
-from radassist.language.plan import plan_report
 from radassist.language.wording import plain_sentence
 from radassist.records.entries import Work
 from radassist.records.settings import Settings
@@ -25,22 +26,30 @@ class AtOnce(Executor):
         return future
 
 
-def reworded(study, draft, findings, style):
-    slots = plan_report(findings, style=style)
-    sentences = tuple(Sentence(text=plain_sentence(slot), slot=slot) for slot in slots)
-    return replace(draft, findings=tuple(findings), sentences=sentences, style=style)
+class PlainModel:
+    """With a site's phrases, if it is given some."""
+
+    def __init__(self, *phrases):
+        self.phrasebook = Phrasebook(phrases)
+
+    plan = Model.plan
+
+    def revise(self, study, draft, findings, style):
+        slots = self.plan(findings, style=style)
+        sentences = tuple(Sentence(text=s.wording or plain_sentence(s), slot=s) for s in slots)
+        return replace(draft, findings=tuple(findings), sentences=sentences, style=style)
 
 
 class Desk:
     """The model's results wait in `posted` until `settle`, as they would for a slow model."""
 
-    def __init__(self, draft, **settings):
+    def __init__(self, draft, model=None, **settings):
         self.posted = []
         services = SimpleNamespace(
             post=self.posted.append,
             settings=Settings(**settings),
             records=SimpleNamespace(draft=lambda key: draft),
-            model=SimpleNamespace(revise=reworded),
+            model=model or PlainModel(),
             model_version=draft.model,
             model_worker=AtOnce(),
         )

@@ -3,14 +3,16 @@
 import re
 from dataclasses import replace
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from radassist.language.slots import Role, Severity, Style, Topic
+from radassist.drafting.phrasebook.book import Phrase
+from radassist.language.slots import Role, Section, Severity, Style, Topic
 from radassist.language.tags import TAGS, Side, State
 from radassist.reporting.consistency import contradictions
 from radassist.reporting.report import HEADING, ORGAN_LABEL, Heading
-from tests.reporting.desk import Desk
+from tests.reporting.desk import Desk, PlainModel
 from tests.reporting.drafts import draft_with
 
 TAG = st.sampled_from(
@@ -163,3 +165,58 @@ def test_a_sites_list_of_negatives_is_cut_like_any_other():
     desk.assistant.reveal()
     assert desk.report.text.count("pneumothorax") == 1
     assert "effusion" in desk.report.text
+
+
+def site_draft(phrase):
+    model, draft = PlainModel(phrase), draft_with()
+    draft = model.revise(None, draft, draft.findings, Style.PROSE)
+    assert phrase.text in [sentence.text for sentence in draft.sentences]
+    return draft, model
+
+
+def test_a_sites_own_sentence_stays_deleted():
+    desk = Desk(*site_draft(Phrase("No pulmonary edema.", Section.FINDINGS, routine=True)))
+    desk.change("No pulmonary edema.\n", "")
+    desk.set("scoliosis")
+    assert "edema" not in desk.report.text
+
+
+@pytest.mark.parametrize("rolled_back", [False, True])
+def test_a_sites_own_sentence_goes_when_a_finding_contradicts_it(rolled_back):
+    draft, model = site_draft(Phrase("The heart and mediastinum are normal.", Section.FINDINGS))
+    desk = Desk(draft, None if rolled_back else model)
+    desk.set("aortic_disease")
+    assert "mediastin" not in desk.report.text
+    assert "The heart size is normal." in desk.report.text
+
+
+def test_a_sentence_typed_in_the_models_very_words_is_the_readers():
+    clear = "The lungs are clear."
+    desk = Desk(draft_with())
+    drafted = desk.report.text
+    desk.change(f"{clear}\n", "")
+    for length in range(len(clear)):
+        desk.change("\n\nIMPRESSION", "\n" * (length == 0) + f"{clear[length]}\n\nIMPRESSION")
+    typed = desk.report.text
+    desk.writing.edit(drafted)
+    assert desk.own == []
+    desk.writing.edit(typed)
+    desk.set("atelectasis")
+    assert desk.own == [(Heading.FINDINGS, clear)]
+
+
+def test_typing_in_front_of_a_sentence_leaves_it_the_models():
+    desk = Desk(draft_with())
+    for letter in "Nipple shadow. ":
+        desk.change("The lungs are", f"{letter}The lungs are")
+    assert desk.own == [(Heading.FINDINGS, "Nipple shadow.")]
+
+
+def test_the_normal_report_is_the_readers_and_replaces_all_of_the_models():
+    normal = "FINDINGS:\nThe lungs are clear.\nIMPRESSION:\nNormal chest."
+    desk = Desk(draft_with(cardiomegaly="present"), normal_report=normal)
+    desk.writing.report_normal()
+    assert desk.report.section(Heading.FINDINGS) == "The lungs are clear."
+    desk.writing.set_style(Style.CONCISE)
+    desk.settle()
+    assert "The lungs are clear." in desk.report.text

@@ -36,6 +36,12 @@ FIRST: tuple[str, ...] = (
         since TEXT NOT NULL,
         PRIMARY KEY (study_key, result)
     )""",
+    # Pending calls that were settled after their report had been retracted.
+    """CREATE TABLE late_calls (
+        study_key TEXT NOT NULL REFERENCES studies ON DELETE CASCADE,
+        entry TEXT NOT NULL,  -- Statement, as JSON
+        PRIMARY KEY (study_key, entry)
+    )""",
     # The key is a hash of the patient's identifiers, so it goes when the patient does.
     """CREATE TABLE audit (
         id INTEGER PRIMARY KEY,

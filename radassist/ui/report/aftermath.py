@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QVBoxLayout
 
-from radassist.records.entries import History
+from radassist.records.entries import History, Statement
 from radassist.ui.report.document import text_of
 from radassist.ui.report.follower import Follower
 from radassist.ui.report.signing import moment
@@ -46,7 +46,8 @@ class Aftermath(QFrame, Follower):
 
     def refresh(self, reading: Reading) -> None:
         history, text = reading.signatures.history, reading.signatures.addendum
-        record = "\n\n".join(_entries(history)) if history else ""
+        late = map(_late_call, reading.signatures.late_calls)
+        record = "\n\n".join([*late, *_entries(history)]) if history else ""
         if record != text_of(self.record.document()):
             self.record.setPlainText(record)
             # With one to spare for a line that wraps.
@@ -70,6 +71,11 @@ class Aftermath(QFrame, Follower):
     def _take_text(self) -> None:
         if self.reading:
             self.reading.edit_addendum(text_of(self.addendum.document()))
+
+
+def _late_call(entry: Statement) -> str:
+    title = f"CALL about a retracted report, by {entry.reader} on {moment(entry.signed_at)}"
+    return "\n".join([title, *(call.sentence for call in entry.calls)])
 
 
 def _entries(history: History) -> Iterator[str]:

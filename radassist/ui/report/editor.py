@@ -47,7 +47,7 @@ class ReportEditor(QTextEdit, Follower):
     def begin(self, reading: Reading) -> None:
         reading.writing.moved.connect(self.go_to)
         reading.writing.field_opened.connect(self.setFocus)
-        reading.inspection_changed.connect(lambda: None if self.hasFocus() else self._mark())
+        reading.inspector.changed.connect(lambda: None if self.hasFocus() else self._mark())
         reading.completion.offered.connect(self._offer)
         self._load(reading)
 
@@ -140,12 +140,14 @@ class ReportEditor(QTextEdit, Follower):
                 cursor.clearSelection()
             self.setTextCursor(cursor)
         self.suggestion, reading.writing.cursor = "", self.index()
-        if reading.inspection.tag is None:
+        if reading.inspector.current.tag is None:
             self._inspect()
 
     def _mark(self) -> None:
         if (reading := self.reading) and reading.report.text == text_of(self.document()):
-            shown = reading.inspection.heatmap and not (reading.inspection.tag or self.hasFocus())
+            shown = reading.inspector.current.heatmap and not (
+                reading.inspector.current.tag or self.hasFocus()
+            )
             here = reading.manuscript.passage_at(self.index()) if shown else None
             self._marker.mark(reading.report, reading.passages, here)
 
@@ -159,7 +161,7 @@ class ReportEditor(QTextEdit, Follower):
         self.suggestion = ""
         self.viewport().update()
         if self.reading:
-            self.reading.inspect_text(self.index())
+            self.reading.inspector.at_cursor(self.index())
 
     def _suggest(self, meanwhile: str) -> None:
         if self.reading:

@@ -10,7 +10,7 @@ from radassist.language.phrases import GRADES
 from radassist.language.slots import Severity
 from radassist.language.tags import TAGS, Side, State
 from radassist.ui.report.choice import Choice
-from radassist.ui.widgets import Bar, Label
+from radassist.ui.widgets import Bar, Line
 from radassist.workflow.reading import Reading
 
 SIDES = (None, *Side)
@@ -22,7 +22,7 @@ class FindingControls(Bar):
         super().__init__("controls")
         self._table = table
         self._chosen: tuple[Reading, str] | None = None
-        self.name = Label(style="muted")
+        self.name = Line(style="muted")
         self.state = Choice("Present or absent", ["Present", "Absent"])
         self.state.setPlaceholderText("Not set")
         self.side = Choice("Side", ["No side", *(side.capitalize() for side in Side)])

@@ -60,7 +60,7 @@ class FindingsPanel(QWidget, Follower):
             row.setSelected(True)
 
     def begin(self, reading: Reading) -> None:
-        reading.inspection_changed.connect(lambda: self._show_inspection(reading))
+        reading.inspector.changed.connect(lambda: self._show_inspection(reading))
         self._list(reading.findings)
 
     def refresh(self, reading: Reading) -> None:
@@ -104,7 +104,7 @@ class FindingsPanel(QWidget, Follower):
         return row
 
     def _show_inspection(self, reading: Reading) -> None:
-        inspection = reading.inspection
+        inspection = reading.inspector.current
         with QSignalBlocker(self.table):
             for tag, row in self.rows.items():
                 row.setData(ATTENTION, VALUE, inspection.tag_attention.get(tag))
@@ -114,7 +114,7 @@ class FindingsPanel(QWidget, Follower):
     def _inspect(self) -> None:
         tag = next((tag for tag, row in self.rows.items() if row.isSelected()), None)
         if self.reading and tag:
-            self.reading.inspect_tag(tag)
+            self.reading.inspector.at_tag(tag)
 
     def _toggle(self, changed: QTreeWidgetItem) -> None:
         tag = next(tag for tag, row in self.rows.items() if row is changed)

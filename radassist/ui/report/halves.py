@@ -27,6 +27,7 @@ class Halves(QWidget):
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._share)
         editor.document().documentLayout().documentSizeChanged.connect(self.share_soon)
+        editor.verticalScrollBar().rangeChanged.connect(self.share_soon)
 
     def share_soon(self) -> None:
         self._soon.start()

@@ -1,6 +1,6 @@
 """What is open before signing. It never blocks, and it shrinks as things are put right."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import (
     QFrame,
     QListWidget,
@@ -53,6 +53,8 @@ class Review(QFrame, Follower):
         column.addLayout(self._calls)
         column.addWidget(self.problem)
         column.addWidget(self.confirm, alignment=Qt.AlignmentFlag.AlignRight)
+        self._after_painting = QTimer(self, singleShot=True, interval=0)
+        self._after_painting.timeout.connect(lambda: self.reading and self.refresh(self.reading))
         self.hide()
 
     @property
@@ -75,18 +77,15 @@ class Review(QFrame, Follower):
             self.problem.show()
             self.show()
         else:
-            self.begin(reading)
+            self._close()
             self.refresh(reading)
             return True
         self._focus_first_call()
         return False
 
     def begin(self, reading: Reading) -> None:
-        self.is_open = False
-        for form in self.forms.values():
-            form.hide()
-            form.deleteLater()
-        self.forms = {}
+        self._close()
+        reading.viewed.connect(self._after_painting.start)
 
     def refresh(self, reading: Reading) -> None:
         items = reading.open_items if self.is_open else ()
@@ -104,6 +103,13 @@ class Review(QFrame, Follower):
         self.confirm.setVisible(bool(items))
         self._title.setVisible(self.is_open)
         self.setVisible(self.is_open)
+
+    def _close(self) -> None:
+        self.is_open = False
+        for form in self.forms.values():
+            form.hide()
+            form.deleteLater()
+        self.forms = {}
 
     def _list(self, items: tuple[OpenItem, ...]) -> None:
         self._items = items

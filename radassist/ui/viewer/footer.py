@@ -3,29 +3,17 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from radassist.language.tags import TAGS
 from radassist.ui.viewer.heat import Legend
 from radassist.ui.viewer.image_view import ImageView
-from radassist.ui.widgets import Bar, Label, percentage, stack
+from radassist.ui.widgets import Bar, Line, percentage, stack
 from radassist.workflow.inspection import Inspection
 
 ELSEWHERE = "The heatmap is on an image that is not on the screen."
 TAGS_NAMED = 3
 LEAST_ATTENTION_NAMED = 0.05
-
-
-class Line(Label):
-    """Ends in an ellipsis where it does not fit."""
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        shown = self.fontMetrics().elidedText(
-            self.text(), Qt.TextElideMode.ElideRight, self.width()
-        )
-        with QPainter(self) as painter:
-            painter.drawText(self.rect(), self.alignment(), shown)
 
 
 class Footer(Bar):

@@ -36,7 +36,7 @@ class GraphPanel(QWidget):
         self._reading = reading
         if reading:
             reading.state_changed.connect(self._follow)
-            reading.inspection_changed.connect(self._show_choice)
+            reading.inspector.changed.connect(self._show_choice)
         self._follow()
 
     def toggle(self) -> None:
@@ -56,7 +56,7 @@ class GraphPanel(QWidget):
         self._show_choice()
 
     def _show_choice(self) -> None:
-        chosen = self._reading.inspection.tag if self._reading else None
+        chosen = self._reading.inspector.current.tag if self._reading else None
         with QSignalBlocker(self.diagram):
             for tag, row in self.diagram.rows.items():
                 row.setSelected(tag == chosen)
@@ -69,4 +69,4 @@ class GraphPanel(QWidget):
 
     def _inspect(self) -> None:
         if self._reading and (tag := self.diagram.chosen):
-            self._reading.inspect_tag(tag)
+            self._reading.inspector.at_tag(tag)

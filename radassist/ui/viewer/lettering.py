@@ -85,6 +85,6 @@ def paint_lettering(painter: QPainter, view: QRectF, placed: dict[Align, list[Li
 
 def paint_text(painter: QPainter, place: QRectF, text: str, colour: Colour) -> None:
     """On a dark plate, to show on bone as on air."""
-    painter.fillRect(place.adjusted(-3, 0, 3, 0), QColor(0, 0, 0, 170))
+    painter.fillRect(place.adjusted(-3, 0, 3, 0), QColor(0, 0, 0, 215))
     painter.setPen(QColor(colour))
     painter.drawText(place, Align.AlignCenter | Qt.TextFlag.TextDontClip, text)

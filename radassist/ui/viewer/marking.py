@@ -14,7 +14,7 @@ from radassist.workflow.reading import Reading
 
 def box_on(reading: Reading, image: int) -> Box | None:
     """Of the finding being inspected: the reader's box, or else the model's."""
-    tag = reading.inspection.subject
+    tag = reading.inspector.current.subject
     if tag is None:
         return None
     if drawn := reading.boxes.get(tag):
@@ -25,7 +25,7 @@ def box_on(reading: Reading, image: int) -> Box | None:
 
 def keep_box(reading: Reading, view: ImageView) -> None:
     """One with no area is a slip of the mouse, and changes nothing."""
-    tag, box = reading.inspection.subject, view.box
+    tag, box = reading.inspector.current.subject, view.box
     if tag and box and box.place[2] and box.place[3]:
         reading.set_box(tag, view.index, box.place)
 
@@ -33,7 +33,11 @@ def keep_box(reading: Reading, view: ImageView) -> None:
 def why_no_box(reading: Reading) -> str:
     if reading.signed:
         return "A signed report's boxes cannot change."
-    return "" if reading.inspection.subject else "First select a finding, or go to its sentence."
+    return (
+        ""
+        if reading.inspector.current.subject
+        else "First select a finding, or go to its sentence."
+    )
 
 
 def chosen_measurement(view: ImageView | None) -> Measurement | None:

@@ -62,7 +62,7 @@ class ViewerPane(QWidget):
         for event in (reading.state_changed, self.comparison.changed):
             event.connect(self._show_studies)
         reading.images.changed.connect(lambda _: self._show_studies())
-        reading.inspection_changed.connect(partial(self._tell, ""))
+        reading.inspector.changed.connect(partial(self._tell, ""))
         self.graph.show_reading(reading)
         self._looking.start()
         self._show_studies()
@@ -97,7 +97,7 @@ class ViewerPane(QWidget):
         if self.manner.tool is not Tool.WINDOW:
             self.take(Tool.WINDOW)
         elif self._reading:
-            self._reading.inspect_nothing()
+            self._reading.inspector.clear()
 
     def insert_measurement(self) -> None:
         if self._reading and self.comparison:
@@ -107,8 +107,8 @@ class ViewerPane(QWidget):
         reading, view = self._reading, self.grid.active
         if self.manner.tool is not Tool.BOX:
             self.adjust(lambda scene: scene.measurements and scene.measurements.pop())
-        elif reading and view and reading.inspection.subject:
-            reading.set_box(reading.inspection.subject, view.index, None)
+        elif reading and view and reading.inspector.current.subject:
+            reading.set_box(reading.inspector.current.subject, view.index, None)
 
     def draft_as_shown(self) -> None:
         if self._reading and self.offer.corrections is not None:
@@ -152,9 +152,9 @@ class ViewerPane(QWidget):
         """Only a click takes the focus: the reader may window and zoom while dictating."""
         self.grid.setFocus()
         if self._reading and self._reading.findings and view in self.views:
-            count = len(self._reading.select_passages_at(view.index, x, y))
+            count = len(self._reading.inspector.at_place(view.index, x, y))
             if not count:
-                self._reading.inspect_nothing()
+                self._reading.inspector.clear()
                 self._tell("No sentence is about this region.")
             elif count > 1:
                 self._tell(f"{count} sentences are about this region: click again for the next.")
@@ -185,7 +185,9 @@ class ViewerPane(QWidget):
         reading, manner = self._reading, self.manner
         if reading and manner.tool is Tool.BOX and marking.why_no_box(reading):
             self.take(Tool.WINDOW)
-        inspection = reading.inspection if reading and not reading.draft_hidden else Inspection()
+        inspection = (
+            reading.inspector.current if reading and not reading.draft_hidden else Inspection()
+        )
         heatmap = inspection.heatmap
         for view in self.views:
             here = heatmap if heatmap and heatmap.image == view.index else None

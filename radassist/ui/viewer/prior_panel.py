@@ -10,14 +10,14 @@ from radassist.imaging.study import Study
 from radassist.records.entries import History
 from radassist.reporting.report import Heading
 from radassist.ui.patient import SEPARATOR, day
-from radassist.ui.widgets import Bar, Label, stack
+from radassist.ui.widgets import Bar, Line, stack
 from radassist.workflow.priors import Comparison
 
 
 class PriorPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.title, self.signature = Label(style="prior"), Label(style="muted")
+        self.title, self.signature = Line(style="prior"), Line(style="muted")
         self.cite = QPushButton("Cite  F7")
         self.cite.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.report = QPlainTextEdit(readOnly=True)

@@ -232,7 +232,7 @@ def test_the_draft_can_be_hidden_until_the_reader_has_looked(read):
     assert not reader.pane.findings.isVisible()
     assert not reader.pane.questions.isVisible()
     reader.type("The heart is enlarged.")
-    assert reader.reading.inspection.heatmap is None
+    assert reader.reading.inspector.current.heatmap is None
     reader.press("Ctrl+R")
     assert "The heart is enlarged." in reader.text
     assert "silhouette" not in reader.text

@@ -129,7 +129,7 @@ def test_a_signed_report_cannot_change_but_an_addendum_can_follow(read, drafted)
     reader.press("Ctrl+Return")
     signed = reader.text
     reader.write_after("silhouette", "More")
-    assert reader.reading.inspection.heatmap
+    assert reader.reading.inspector.current.heatmap
     reader.press("Ctrl+Z", "Ctrl+N", "Alt+3", "Ctrl+M", "Ctrl+G", "N", "Space", "Ctrl+Shift+A")
     reader.type("Tiny left pneumothorax.")
     reader.window.close()
@@ -181,8 +181,18 @@ def test_a_call_about_a_retracted_report_stays_out_of_the_next(read):
     reader.reading.retract("Wrong patient")
     reader.press("Ctrl+N", "Ctrl+Return", "Ctrl+Shift+K")
     dialog = reader.window.findChild(PendingCallsDialog)
-    dialog.form.choose(Outcome.KNOWN)
+    reader.qtbot.keyClicks(dialog.form.person, "Dr Ito")
     reader.click(dialog.record)
     assert dialog.table.topLevelItemCount() == 0
+    assert "communicated to Dr Ito" in reader.pane.aftermath.record.toPlainText()
     assert reader.reading.signed
     assert reader.reading.signatures.history.addenda == ()
+
+
+def test_a_finding_typed_under_the_normal_report_stops_the_signature(read):
+    reader = read()
+    reader.press("Ctrl+N")
+    reader.write_after("bony abnormality.", " Cavity in the right apex.")
+    reader.press("Ctrl+Return")
+    assert reader.pane.review.lines == ["Not in the impression: “Cavity in the right apex.”"]
+    assert not reader.reading.signed

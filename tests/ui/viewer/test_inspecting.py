@@ -11,8 +11,9 @@ from radassist.drafting.draft import Heatmap
 from radassist.exchange.colour_scale import heat_colours
 from radassist.records.settings import Overlay, Settings, load_settings, save_settings
 from radassist.records.store import Records
+from tests.dicom_files import chest
 from tests.reporting.drafts import draft_with, spot
-from tests.ui.driving import put_cursor_after, text, type_at_end
+from tests.ui.driving import put_cursor_after, text, type_at_end, wait_until_ready
 from tests.ui.viewer.viewing import (
     Button,
     at,
@@ -199,7 +200,7 @@ def test_the_reader_moves_resizes_and_draws_a_box_that_is_signed_with_the_report
     keys(window, "Esc", "F6", "B")
     assert "First select a finding" in window.viewer.footer.detail.text()
 
-    reading.inspect_tag("atelectasis")
+    reading.inspector.at_tag("atelectasis")
     keys(window, "E", "R", "H", "B")
     for start_at, end, box in (
         ((0.3, 0.35), (0.5, 0.45), (0.4, 0.4, 0.2, 0.1)),
@@ -223,3 +224,22 @@ def test_the_reader_moves_resizes_and_draws_a_box_that_is_signed_with_the_report
     records.close()
     assert (signed.image, signed.box) == (1, pytest.approx((0.1, 0.1, 0.5, 0.4), abs=0.01))
     assert other.box.place == signed.box
+
+
+def test_a_heatmap_goes_with_its_draft(qtbot, start, study):
+    window = start(study(chest(), draft=draft_with(cardiomegaly="present")))
+    reading = window.workstation.reading
+    reading.inspector.at_tag("cardiomegaly")
+    assert window.viewer.views[0].heatmap
+    reading.redraft({})
+    wait_until_ready(qtbot, window)
+    assert (window.viewer.views[0].heatmap, window.viewer.footer.caption.text()) == (None, "")
+
+
+def test_an_image_leaves_the_list_of_open_items_once_it_is_viewed(qtbot, start, study):
+    window = start(study(*[chest()] * 5))
+    qtbot.waitUntil(lambda: len(window.workstation.reading.manuscript.work.viewed) == 4)
+    keys(window, "Ctrl+Return")
+    assert window.report.review.lines == ["Not viewed: image 5"]
+    window.viewer.footer.more.click()
+    qtbot.waitUntil(window.report.review.isHidden)

@@ -235,7 +235,7 @@ def test_letters_typed_while_windowing_go_to_the_report_and_a_click_takes_the_fo
 def test_a_declined_image_is_drafted_once_it_is_set_right(qtbot, start, tmp_path, spoil, key):
     window = start(write_dicom(tmp_path / "upright.dcm", chest(), PatientID="P2"))
     upright = window.workstation.reading
-    upright.inspect_tag("cardiomegaly")
+    upright.inspector.at_tag("cardiomegaly")
     expected = between_the_corners(window)
     path = write_dicom(
         tmp_path / "a.dcm", np.ascontiguousarray(spoil(chest())), AccessionNumber="B"
@@ -260,7 +260,7 @@ def test_a_declined_image_is_drafted_once_it_is_set_right(qtbot, start, tmp_path
     window.workstation.read(upright.study.key)
     window.workstation.read(reading.study.key)
     wait_until_ready(qtbot, window)
-    window.workstation.reading.inspect_tag("cardiomegaly")
+    window.workstation.reading.inspector.at_tag("cardiomegaly")
     keys(window, "F6", "H", "Space")
     shown = between_the_corners(window)
     for measure in (np.mean, np.ptp):

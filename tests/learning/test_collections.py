@@ -11,7 +11,7 @@ from radassist.language.tags import Side
 from radassist.learning.collections import read_collection
 from radassist.learning.collections.codes import mesh_sides
 from tests.dicom_files import chest
-from tests.learning.tiny_data import write_image
+from tests.learning.tiny_data import write_image, write_openi
 
 
 def test_openi_xml(tmp_path):
@@ -95,4 +95,14 @@ def test_a_value_that_is_no_number_names_the_folder(tmp_path):
         "Image Index,Finding Labels,Patient ID,Patient Age,View Position\na.png,Mass,1,old,PA\n"
     )
     with pytest.raises(RadAssistError, match="'old'"):
+        read_collection(tmp_path)
+
+
+def test_a_table_saved_by_a_spreadsheet_reads_like_a_clean_one(tmp_path):
+    write_openi(tmp_path, count=2)
+    table = tmp_path / "indiana_projections.csv"
+    table.write_text("uid , filename,projection\n0 ,0.jpg,FRONTAL\n1,1.jpg, lateral \n,,\n")
+    assert [example.lateral for example in read_collection(tmp_path)] == [False, True]
+    table.write_text("uid,filename,projection\n0,0.jpg,Lat\n")
+    with pytest.raises(RadAssistError, match="'Lat' is not a projection"):
         read_collection(tmp_path)

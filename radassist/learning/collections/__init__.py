@@ -1,5 +1,6 @@
 """Public collections of chest radiographs, each read from a folder into `Example`s."""
 
+import csv
 from pathlib import Path
 
 from radassist.errors import RadAssistError
@@ -22,6 +23,6 @@ def read_collection(folder: Path) -> list[Example]:
         if (folder / marker).exists():
             try:
                 return read(folder)
-            except ValueError as error:
+            except (ValueError, csv.Error) as error:
                 raise RadAssistError(f"Cannot read the tables in {folder}: {error}") from error
     raise RadAssistError(f"{folder} is not a data set: it has none of {', '.join(READERS)}.")

@@ -27,7 +27,7 @@ def read_openi(folder: Path) -> list[Example]:
             reports[row["uid"]],
             splits,
             images[row["filename"]],
-            lateral=row["projection"] == "Lateral",
+            lateral=is_lateral(row["projection"]),
             aspect=float(row.get("original_columns") or 1) / float(row.get("original_rows") or 1),
         )
         for row in read_table(folder / "indiana_projections.csv", "uid", "filename", "projection")
@@ -53,6 +53,12 @@ def read_openi_xml(folder: Path) -> list[Example]:
             if percepts and (view := percepts[0].verdict.view) is not View.OTHER:
                 examples.append(example(report, splits, image, lateral=view is View.LATERAL))
     return examples
+
+
+def is_lateral(projection: str) -> bool:
+    if projection.lower() not in ("frontal", "lateral"):
+        raise RadAssistError(f"{projection!r} is not a projection: use Frontal or Lateral.")
+    return projection.lower() == "lateral"
 
 
 def read_splits(folder: Path) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import csv
 import gzip
 import zlib
+from itertools import zip_longest
 from pathlib import Path
 
 from radassist.errors import RadAssistError
@@ -12,10 +13,11 @@ from radassist.learning.example import Split
 def read_table(path: Path, *columns: str) -> list[dict[str, str]]:
     opener = gzip.open if path.suffix == ".gz" else open
     with opener(path, "rt", newline="", encoding="utf-8-sig") as file:
-        rows = csv.DictReader(file, restval="")
-        if missing := [column for column in columns if column not in (rows.fieldnames or ())]:
-            raise RadAssistError(f"{path} has no column {missing[0]!r}.")
-        return list(rows)
+        lines = [[cell.strip() for cell in line] for line in csv.reader(file, strict=True)]
+    header, *rows = [line for line in lines if any(line)] or [[]]
+    if missing := [column for column in columns if column not in header]:
+        raise RadAssistError(f"{path} has no column {missing[0]!r}.")
+    return [dict(zip_longest(header, row, fillvalue="")) for row in rows]
 
 
 def index_images(folder: Path) -> dict[str, Path]:
@@ -31,6 +33,6 @@ def split_by_hash(patient: str) -> Split:
 
 def parse_split(word: str) -> Split:
     splits: dict[str, Split] = {"train": "train", "val": "val", "validate": "val", "test": "test"}
-    if word not in splits:
+    if word.lower() not in splits:
         raise RadAssistError(f"{word!r} is not a split: use train, val or test.")
-    return splits[word]
+    return splits[word.lower()]

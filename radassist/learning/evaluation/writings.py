@@ -1,5 +1,6 @@
 """What each drafter writes for the studies that have a report."""
 
+import csv
 import logging
 import math
 from collections import defaultdict
@@ -86,7 +87,10 @@ def write_all(model: Model, studies: Sequence[Sequence[Example]]) -> dict[str, W
 
 
 def read_published(path: Path, studies: Sequence[Sequence[Example]]) -> Writing:
-    reports = {row["uid"]: row["report"] for row in read_table(path, "uid", "report")}
+    try:
+        reports = {row["uid"]: row["report"] for row in read_table(path, "uid", "report")}
+    except (OSError, ValueError, csv.Error) as error:
+        raise RadAssistError(f"Cannot read {path}: {error}") from error
     if missing := [images[0].study for images in studies if images[0].study not in reports]:
         raise RadAssistError(f"{path} lacks {len(missing)} of the studies, such as {missing[0]}.")
     return Writing([reports[images[0].study] for images in studies])

@@ -1,0 +1,1 @@
+"""What packaging.spec and the installers' checks need."""

@@ -4,9 +4,11 @@ import shutil
 
 import pytest
 from filelock import FileLock
+from msgspec.structs import replace
 from PIL import Image
 
 from radassist.cli.main import main
+from radassist.drafting.manifest import read_manifest, write_manifest
 from radassist.drafting.model import Model
 from radassist.drafting.runtime import TokenEncoder
 from radassist.imaging.headers import read_header
@@ -81,6 +83,17 @@ def test_worse_findings_give_way_to_the_active_ones(base, trained, export, tmp_p
     assert head_of(active_model_folder()) == head_of(trained.folder)
     assert Model(active_model_folder()).manifest.tags == Model(trained.folder).manifest.tags
     assert OWN in normal_draft(tmp_path)
+
+
+def test_side_that_got_worse_is_withheld(trained, export, tmp_path, monkeypatch):
+    manifest = read_manifest(shutil.copytree(trained.folder, tmp_path / "sided"))
+    rules = {tag: replace(rule, side_from=0.8) for tag, rule in manifest.tags.items()}
+    write_manifest(tmp_path / "sided", replace(manifest, tags=rules))
+    ModelVersions().activate(ModelVersions().add(tmp_path / "sided"))
+    monkeypatch.setattr(run, "worse_sided", lambda *_: ["pleural_effusion"])
+    tune(export)
+    rules = read_manifest(active_model_folder()).tags
+    assert [tag for tag, rule in rules.items() if rule.side_from is None] == ["pleural_effusion"]
 
 
 def test_synthetic_reports_teach_findings_and_leave_the_wording(base, export, tmp_path):

@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +10,12 @@ from radassist.drafting.manifest import TagRule
 from radassist.language.tags import TAGS
 from radassist.learning.finetuning.evidence import Use, use_of
 from radassist.learning.finetuning.findings import soft_targets
-from radassist.learning.finetuning.judging_findings import Performance, beats_chance, judge_findings
+from radassist.learning.finetuning.judging_findings import (
+    Performance,
+    beats_chance,
+    judge_findings,
+    worse_sided,
+)
 from radassist.learning.finetuning.sight import Sighting
 from radassist.learning.finetuning.thresholds import adopt, carry_over
 from radassist.learning.finetuning.wording import gather_phrases
@@ -17,6 +23,7 @@ from radassist.records.corrections.changes import Basis
 from tests.learning.site_reports import EFFUSION, OWN, case_of
 
 COLUMN = list(TAGS).index("pleural_effusion")
+ACTIVE = Performance(np.empty(0), 30, 0.8, 2, Counter(), Counter(atelectasis=1))
 RULE = TagRule(scale=1, offset=-2, checked=True, absent_below=0.05, present_from=0.3)
 
 
@@ -64,13 +71,17 @@ def test_scores_beat_chance_only_beside_their_own_reports(seed):
     assert not beats_chance(cases, random.permutation(scores))
 
 
-@pytest.mark.parametrize(
-    "worse", [{"auroc": 0.79}, {"missed": 3}, {"wrong_sides": 2}, {"reported": 9}]
-)
+@pytest.mark.parametrize("worse", [{"auroc": 0.79}, {"missed": 3}, {"reported": 9}])
 def test_findings_must_be_no_worse_by_every_measure(worse):
-    active = Performance(np.empty(0), reported=30, auroc=0.8, missed=2, wrong_sides=1)
-    assert judge_findings(active, active).passed
-    assert not judge_findings(replace(active, **{"auroc": 0.9} | worse), active).passed
+    assert judge_findings(ACTIVE, ACTIVE).passed
+    assert not judge_findings(replace(ACTIVE, **{"auroc": 0.9} | worse), ACTIVE).passed
+
+
+def test_tag_loses_its_side_when_that_is_wrong_more_often_and_not_rarely():
+    wrong = Counter(pneumothorax=1, atelectasis=1, lung_opacity=1)
+    new = replace(ACTIVE, right_sides=Counter(pneumothorax=3, lung_opacity=19), wrong_sides=wrong)
+    assert worse_sided(new, ACTIVE) == ["pneumothorax"]
+    assert judge_findings(new, ACTIVE).reason.endswith("name none for: pneumothorax.")
 
 
 def test_rule_follows_logits_that_tuning_shifted_and_stretched():

@@ -1,5 +1,6 @@
 """Whether tuned findings are no worse than the active ones, on patients that neither has seen."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ from radassist.records.models import Part
 
 SHUFFLES = 1000
 MIN_AGREEMENT = 0.6
+SIDE_ACCURACY = 0.9
 TESTABLE = 4
 """Findings in all the reports, below which nothing can be said of chance."""
 MIN_FINDINGS = 10
@@ -48,11 +50,13 @@ class Performance:
     auroc: float
     missed: int
     """Critical findings that were neither stated nor asked about."""
-    wrong_sides: int
+    right_sides: Counter[str]
+    wrong_sides: Counter[str]
+    """By tag."""
 
 
 def assess_findings(model: CachingModel, sightings: Sequence[Sighting]) -> Performance:
-    scores, missed, wrong_sides = [], 0, 0
+    scores, missed, right, wrong = [], 0, Counter[str](), Counter[str]()
     for sighting in sightings:
         findings = model.perception.find([model.see(sighting.image)])
         scores.append([finding.probability for finding in findings])
@@ -61,10 +65,11 @@ def assess_findings(model: CachingModel, sightings: Sequence[Sighting]) -> Perfo
             if said and said.state is State.PRESENT:
                 silent = finding.state in (State.ABSENT, State.UNCHECKED)
                 missed += silent and TAGS[finding.tag].critical
-                wrong_sides += {finding.side, said.side} == {Side.LEFT, Side.RIGHT}
+                right[finding.tag] += said.side is not None and finding.side is said.side
+                wrong[finding.tag] += {finding.side, said.side} == {Side.LEFT, Side.RIGHT}
     labels = labels_of([sighting.case for sighting in sightings])
     table, reported = np.array(scores), int((labels == 1).sum())
-    return Performance(table, reported, agreement(labels, table), missed, wrong_sides)
+    return Performance(table, reported, agreement(labels, table), missed, right, wrong)
 
 
 def object_to_labels(
@@ -87,15 +92,27 @@ def object_to_labels(
 def judge_findings(new: Performance, active: Performance) -> Part:
     if (findings := new.reported) < MIN_FINDINGS:
         return Part(False, f"The held-out reports have too few findings to judge by: {findings}.")
+    form = ".5f" if 0 < abs(new.auroc - active.auroc) < 0.001 else ".3f"
     measures = {
-        f"mean AUROC {new.auroc:.3f} against {active.auroc:.3f}": new.auroc >= active.auroc,
+        f"mean AUROC {new.auroc:{form}} against {active.auroc:{form}}": new.auroc >= active.auroc,
         f"critical findings missed {new.missed} against {active.missed}": (
             new.missed <= active.missed
-        ),
-        f"wrong sides {new.wrong_sides} against {active.wrong_sides}": (
-            new.wrong_sides <= active.wrong_sides
         ),
     }
     passed = all(measures.values())
     shown = [text if fine else f"{text} (worse)" for text, fine in measures.items()]
-    return Part(passed, f"New against active: {'; '.join(shown)}.")
+    reason = f"New against active: {'; '.join(shown)}."
+    if passed and (tags := worse_sided(new, active)):
+        names = ", ".join(TAGS[tag].label.lower() for tag in tags)
+        reason += f" It mistook more sides, so it will name none for: {names}."
+    return Part(passed, reason)
+
+
+def worse_sided(new: Performance, active: Performance) -> list[str]:
+    """These tags lose their side, so that a slip need not cost a model that misses less."""
+    return [
+        tag
+        for tag, wrong in new.wrong_sides.items()
+        if wrong > active.wrong_sides[tag]
+        and new.right_sides[tag] < SIDE_ACCURACY * (new.right_sides[tag] + wrong)
+    ]

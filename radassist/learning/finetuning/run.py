@@ -15,13 +15,14 @@ from radassist.drafting.manifest import read_manifest, write_manifest
 from radassist.drafting.phrasebook.book import Phrasebook
 from radassist.errors import RadAssistError
 from radassist.exchange.training_export.folder import read_export
-from radassist.learning.finetuning.assembling import start_folder
+from radassist.learning.finetuning.assembling import start_folder, withhold_sides
 from radassist.learning.finetuning.evidence import Floats, Use, use_of
 from radassist.learning.finetuning.findings import TAG_HEAD, tune_findings
 from radassist.learning.finetuning.judging_findings import (
     assess_findings,
     judge_findings,
     object_to_labels,
+    worse_sided,
 )
 from radassist.learning.finetuning.judging_wording import judge_wording
 from radassist.learning.finetuning.messages import Outcome, Progress
@@ -175,5 +176,6 @@ class Run:
         if objection := object_to_labels(cases, self.logits, unseen, now.scores):
             return objection, objection
         findings = judge_findings(now, before)
+        withhold_sides(new.folder, worse_sided(now, before))
         drafting = new if findings.passed else active
         return judge_wording(drafting, book, active.phrasebook, held_out), findings

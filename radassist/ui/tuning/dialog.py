@@ -69,8 +69,8 @@ class TuningDialog(QDialog):
 
     def _show(self) -> None:
         tuner, progress, outcome = self.tuner, self.tuner.progress, self.tuner.outcome
-        notices = [tuner.problem, tuner.overridden and OVERRIDDEN]
-        notices.append(tuner.listing and tuner.listing.outdated and OUTDATED)
+        outdated = bool(tuner.listing and tuner.listing.outdated)
+        notices = (tuner.problem, OVERRIDDEN * tuner.overridden, OUTDATED * outdated)
         self.notice.say([text for text in notices if text])
         self.start.setEnabled(not progress)
         for widget in (self.cancel, self.step, self.bar):

@@ -83,13 +83,7 @@ def describe_study(dataset: Dataset, image: ImageHeader) -> Study:
         images=(image,),
         uid=text(dataset, "StudyInstanceUID"),
         accession=text(dataset, "AccessionNumber"),
-        patient=Patient(
-            id=text(dataset, "PatientID"),
-            issuer=text(dataset, "IssuerOfPatientID"),
-            name=text(dataset, "PatientName").rstrip("^= "),
-            birth_date=day(dataset, "PatientBirthDate"),
-            sex=code(dataset, "PatientSex"),
-        ),
+        patient=read_patient(dataset),
         study_date=day(dataset, "StudyDate"),
         study_time=time_of_day(dataset, "StudyTime"),
         description=text(dataset, "StudyDescription"),
@@ -107,6 +101,16 @@ def describe_study(dataset: Dataset, image: ImageHeader) -> Study:
         filler_order=read_requested(dataset, "FillerOrderNumberImagingServiceRequest"),
         procedure_id=read_requested(dataset, "RequestedProcedureID"),
         procedure=read_procedure(dataset),
+    )
+
+
+def read_patient(dataset: Dataset) -> Patient:
+    return Patient(
+        id=text(dataset, "PatientID"),
+        issuer=text(dataset, "IssuerOfPatientID"),
+        name=text(dataset, "PatientName").rstrip("^= "),
+        birth_date=day(dataset, "PatientBirthDate"),
+        sex=code(dataset, "PatientSex"),
     )
 
 

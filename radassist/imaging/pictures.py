@@ -9,7 +9,7 @@ from io import BufferedReader
 import imagecodecs
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, ImageFile, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageFile, ImageOps, UnidentifiedImageError, _imaging
 
 from radassist.imaging.codestreams import decode_jpeg, read_frame
 from radassist.imaging.files import CUT_SHORT, JPEG_SIGNATURE, MAX_PIXELS, BadContent, check_size
@@ -25,7 +25,7 @@ warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.")
 logging.getLogger("PIL").propagate = False
 logging.getLogger("PIL").addHandler(logging.NullHandler())
 with suppress(AttributeError):  # On Windows, libtiff is linked in and out of reach.
-    ctypes.CDLL(Image.core.__file__).TIFFSetErrorHandler(None)
+    ctypes.CDLL(_imaging.__file__).TIFFSetErrorHandler(None)
 
 WHITE_IS_ZERO = 0
 SEPARATE_PLANES = 2

@@ -9,7 +9,8 @@ from pydicom import Dataset, uid
 from radassist.errors import RadAssistError
 from radassist.exchange.network.archive import MOST_MATCHES, Archive
 from radassist.imaging.attributes import code, day, text, time_of_day
-from radassist.imaging.study import Patient, Study
+from radassist.imaging.headers import read_patient
+from radassist.imaging.study import Study
 
 RADIOGRAPHY = ("CR", "DX")
 CHEST = re.compile(r"CHEST|THORAX|LUNG|^$")
@@ -146,13 +147,7 @@ def _study(match: Dataset) -> Study:
     return Study(
         uid=text(match, "StudyInstanceUID"),
         accession=text(match, "AccessionNumber"),
-        patient=Patient(
-            id=text(match, "PatientID"),
-            issuer=text(match, "IssuerOfPatientID"),
-            name=text(match, "PatientName").rstrip("^= "),
-            birth_date=day(match, "PatientBirthDate"),
-            sex=code(match, "PatientSex"),
-        ),
+        patient=read_patient(match),
         images=(),
         study_date=day(match, "StudyDate"),
         study_time=time_of_day(match, "StudyTime"),

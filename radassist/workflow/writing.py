@@ -108,7 +108,9 @@ class Writing:
         answers = dict.fromkeys([*work.answers, *raised], State.ABSENT)
         claimed = work.claimed | self._manuscript.echoes(report, apart_from=Report(""))
         self._manuscript.decide(replace(work, report=report, answers=answers, claimed=claimed))
-        self._open_field(since=work.report)
+        if not self._open_field(since=work.report):
+            rest = editing.resting_place(report)
+            self.moved.emit(rest, rest)
 
     def answer(self, question: Passage, *, present: bool) -> None:
         for tag in question.tags(Role.CONFIRM):

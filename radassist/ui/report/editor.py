@@ -131,7 +131,8 @@ class ReportEditor(QTextEdit, Follower):
     def _rewrite(self, reading: Reading) -> None:
         cursor = self.textCursor()
         cursor.setKeepPositionOnInsert(True)
-        selected = cursor.selectedText()
+        selected, before = cursor.selectedText(), Report(text_of(self.document()))
+        resting = not cursor.block().text() and self.index() == resting_place(before)
         with QSignalBlocker(self):
             rewrite(self.document(), reading.report.text)
             cursor.setKeepPositionOnInsert(False)
@@ -139,6 +140,8 @@ class ReportEditor(QTextEdit, Follower):
             if cursor.selectedText() != selected:
                 cursor.clearSelection()
             self.setTextCursor(cursor)
+            if resting:
+                self.go_to(resting_place(reading.report))
         self.suggestion, reading.writing.cursor = "", self.index()
         if reading.inspector.current.tag is None:
             self._inspect()

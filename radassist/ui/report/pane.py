@@ -53,6 +53,7 @@ class ReportPane(QWidget, Follower):
 
     def begin(self, reading: Reading) -> None:
         self._leave()
+        self.commands.changes.setChecked(False)
         for part in self._parts:
             part.show_reading(reading)
 

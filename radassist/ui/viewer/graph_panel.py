@@ -10,7 +10,7 @@ from radassist.workflow.graph import Graph
 from radassist.workflow.reading import Reading
 from radassist.workflow.services import Services
 
-KEY = "An arrow leads to a tag that the drafter attends to; a thick one, more. It shows no cause."
+KEY = "Arrows show which tags attend to which: the thicker, the more. They show no cause."
 LEAST_WIDTH = 340
 
 
@@ -47,12 +47,10 @@ class GraphPanel(QWidget):
         self.graph.follow(None if self.isHidden() else self._reading)
 
     def _show_graph(self) -> None:
-        links = self.graph.links
+        findings = self._reading.findings if self._reading and not self.graph.excuse else ()
         with QSignalBlocker(self.diagram):
-            self.diagram.show_graph(
-                self._reading.findings if self._reading and links else (), links
-            )
-        self.diagram.setVisible(bool(links))
+            self.diagram.show_graph(findings, self.graph.links)
+        self.diagram.setVisible(bool(findings))
         self._show_choice()
 
     def _show_choice(self) -> None:

@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from radassist.language.slots import Role
@@ -6,6 +7,7 @@ from radassist.records.entries import DrawnBox
 from radassist.reporting.report import Heading
 from radassist.ui.report.findings import BOX_SIGN, NAME, STATE
 from tests.reporting.drafts import draft_with
+from tests.ui.driving import wait_for_worklist
 
 BOX = (0.5, 0.6, 0.2, 0.1)
 
@@ -110,3 +112,27 @@ def test_a_box_is_kept_with_its_finding(read, drafted):
     ]
     reader.press("Ctrl+Shift+Return")
     assert reader.reading.signed.boxes == {"atelectasis": DrawnBox(0, BOX)}
+
+
+@pytest.mark.parametrize("keys", [("Alt+N", "Alt+N"), ("Ctrl+N",), ("Tab", "Ctrl+N"), ("Alt+3",)])
+def test_words_typed_after_a_rewrite_do_not_run_into_a_sentence(read, keys):
+    reader = read(
+        pleural_effusion="unsure",
+        nodule_or_mass="unsure",
+        lung_opacity="present",
+        pneumothorax="present",
+        cardiomegaly="unchecked",
+        scoliosis="present",
+    )
+    reader.press(*keys)
+    reader.type("Azygos lobe.")
+    assert "\nAzygos lobe.\n\nIMPRESSION" in reader.text
+
+
+def test_the_next_study_opens_without_the_changes_over_its_impression(read, drafted):
+    drafted(draft_with(), "A2")
+    reader = read()
+    wait_for_worklist(reader.qtbot, reader.window)
+    reader.press("Ctrl+T", "Ctrl+J")
+    assert reader.reading.study.accession == "A2"
+    assert reader.pane.changes.isHidden()

@@ -74,9 +74,10 @@ def test_a_node_shows_its_state_its_links_and_its_heatmap(
 
 
 def test_the_graph_is_hidden_with_the_draft(qtbot, start, drafted, model, monkeypatch):
+    unlinked = draft_with(**dict.fromkeys(TAGS, "unchecked") | {"hernia": "present"})
     monkeypatch.setattr(model, "links", lambda study, draft: EVEN)
     choose(hide_draft=True)
-    window = start(drafted(DRAFT))
+    window = start(drafted(unlinked))
     press(qtbot, window, "F4")
     panel = settled(qtbot, window)
     assert (panel.note.text(), panel.diagram.rows) == (graph.HIDDEN, {})

@@ -25,7 +25,7 @@ class ArcDiagram(QTreeWidget):
         super().__init__(columnCount=3)
         self.setRootIsDecorated(False)
         self.setHeaderHidden(True)
-        self.setViewportMargins(0, 0, 8, 0)
+        self.setObjectName("graph")
         self.setAccessibleName("Abnormality graph")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.header().setStretchLastSection(False)

@@ -56,7 +56,7 @@ def choose_gpu(
     """The first runtime that starts and agrees with the CPU. Only `AUTO` may end with none."""
     if wanted is Device.CPU:
         return None, Placement()
-    failures = []
+    failures, faulty = [], False
     for runtime in installed_runtimes():
         if wanted in (Device.AUTO, runtime.device):
             try:
@@ -65,10 +65,12 @@ def choose_gpu(
                 return encode, Placement(runtime.name)
             except Exception as error:  # drivers and runtimes share no narrower base
                 failures.append(f"{runtime.name} did not work: {first_line(error)}.")
+                # The others are always installed, also on machines that have no GPU.
+                faulty |= runtime.device is Device.CUDA
     reason = " ".join(failures) or explain_absence(wanted)
     if wanted is not Device.AUTO:
         raise RadAssistError(f"Cannot use the device {wanted}. {reason}")
-    return None, Placement(reason=reason, gpu_failed=bool(failures))
+    return None, Placement(reason=reason, gpu_failed=faulty)
 
 
 def check_agreement(encode: Encode, on_cpu: Encode, size: int) -> None:

@@ -20,7 +20,7 @@ class Placement:
     reason: str | None = None
     """Why no GPU is in use, unless the CPU was asked for."""
     gpu_failed: bool = False
-    """GPU support is installed, and did not work."""
+    """A GPU stopped working, or support for one was installed on purpose and does not work."""
 
     def __str__(self) -> str:
         return f"{self.name}. {self.reason}" if self.reason else self.name

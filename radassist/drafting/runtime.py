@@ -61,7 +61,7 @@ class TokenEncoder:
 
     def __call__(self, square: NDArray[np.uint8]) -> Values:
         """(1, regions, width)."""
-        grey = square[None].astype(np.float32) / 255
+        grey = np.divide(square[None], 255, dtype=np.float32)
         name = self.placement.name
         if on_gpu := self._on_gpu:
             try:

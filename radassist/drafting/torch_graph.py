@@ -31,8 +31,8 @@ def convolve(x: Tensor, weight: Tensor, bias: Tensor, **given: Any) -> Tensor:
     return functional.conv2d(x, weight, bias, *layout)
 
 
-def normalise(x: Tensor, *affine: Tensor, axis: int, epsilon: float, stash_type: int) -> Tensor:
-    return functional.layer_norm(x, x.shape[axis:], *affine, eps=epsilon)  # type: ignore[misc]
+def normalise(x: Tensor, scale: Tensor, bias: Tensor | None = None, **given: Any) -> Tensor:
+    return functional.layer_norm(x, x.shape[given["axis"] :], scale, bias, given["epsilon"])
 
 
 # Each takes a node's inputs in order, and its attributes by name.

@@ -106,6 +106,14 @@ def test_a_device_that_is_asked_for_is_never_replaced(install):
         Model(device=Device.COREML)
 
 
+def test_a_windows_machine_without_a_gpu_is_not_at_fault(monkeypatch):
+    included = Runtime(Device.DIRECTML, "DirectML", out_of_memory)
+    monkeypatch.setattr(accelerators, "installed_runtimes", lambda: [included])
+    placement = Model().placement
+    assert "DirectML did not work" in placement.reason
+    assert not placement.gpu_failed
+
+
 def test_a_gpu_without_its_support_is_pointed_out(install, monkeypatch):
     install()
     monkeypatch.setattr(accelerators, "has_nvidia_gpu", lambda: True)

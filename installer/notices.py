@@ -9,7 +9,11 @@ from pathlib import Path
 
 HERE = Path(__file__).parent
 QT = [HERE / "licences" / name for name in ("Qt.txt", "LGPL-3.0.txt", "GPL-3.0.txt")]
-NOT_IN_THEIR_WHEELS = {"pyside6_essentials": QT, "shiboken6": QT[:1]}
+NOT_IN_THEIR_WHEELS = {
+    "pyside6_essentials": QT,
+    "shiboken6": QT[:1],
+    "tokenizers": [HERE.parent / "LICENSE"],  # The Apache License 2.0.
+}
 # Its licence exempts the launcher and the start-up hooks, the only parts that go into a bundle.
 GPL_WITH_EXCEPTION = {"pyinstaller", "pyinstaller_hooks_contrib"}
 LICENCE_FILE = re.compile(r"(licen[cs]e|copying|notice|thirdpartynotices)(?!.*\.pyc?$)", re.I)

@@ -40,11 +40,11 @@ def test_version(capsys):
         (["demo", "--model", "m"], [sample_radiograph()], Path("m")),
     ],
 )
-def test_the_window_gets_its_paths_and_model(monkeypatch, argv, paths, model):
+def test_the_window_gets_its_paths_model_and_device(monkeypatch, argv, paths, model):
     calls = []
-    monkeypatch.setattr(window, "show", lambda *arguments: calls.append(arguments) or 0)
-    assert main(argv) == 0
-    assert [call[:2] for call in calls] == [(paths, model)]
+    monkeypatch.setattr("radassist.ui.launch.launch", lambda *given: calls.append(given) or 0)
+    assert main(argv) == main([*argv, "--device", "cpu"]) == 0
+    assert calls == [(paths, model, None, "auto"), (paths, model, None, "cpu")]
 
 
 def test_a_mistyped_command_opens_no_window(capsys):

@@ -43,9 +43,17 @@ def run_demo(arguments: argparse.Namespace) -> int:
 
 
 def show(paths: list[Path], options: argparse.Namespace, accession: str | None = None) -> int:
-    from radassist.ui.launch import launch
+    from radassist.ui.launch import StartError, has_display, launch
 
-    status = launch(paths, options.model, accession, Device(options.device))
+    try:
+        status = launch(paths, options.model, accession, Device(options.device))
+    except StartError as error:
+        complain(error)
+        if has_display():
+            from radassist.ui.failure import show_failure
+
+            show_failure(str(error))
+        return 1
     if status is None:
         outcome = "That window is opening it." if paths or accession else "See that window."
         complain(f"RadAssist is already running. {outcome}")

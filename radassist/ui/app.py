@@ -28,7 +28,7 @@ from radassist.records.settings import load_settings
 from radassist.records.store import Records
 from radassist.ui.main_window import TICK_MS, MainWindow
 from radassist.ui.theme import apply_theme
-from radassist.workflow.diagnostics import explain, keep_log
+from radassist.workflow.diagnostics import keep_log
 from radassist.workflow.handover import Inbox, Request
 from radassist.workflow.services import Services
 from radassist.workflow.workstation import Workstation
@@ -98,11 +98,7 @@ def run(request: Request, model: Path | None, device: Device) -> int:
         lambda problem: post(lambda: window.workstation.problems_found.emit([problem])),
     )
     qInstallMessageHandler(_log_qt_message)
-    try:
-        window = open_window(records, _paths(request), model, request.accession, device)
-    except Exception as error:
-        # With no window to say it in.
-        raise RadAssistError(explain(error)) from error
+    window = open_window(records, _paths(request), model, request.accession, device)
     for number in (signal.SIGINT, signal.SIGTERM):
         # Python runs this when Qt next calls into it, which the window's clock sees to.
         signal.signal(number, lambda *_: QTimer.singleShot(0, window.close))

@@ -103,7 +103,7 @@ def splitter(name: str, *panes: QWidget, stretch: QWidget | None = None) -> QSpl
     return made
 
 
-def plain_box(parent: QWidget, text: str) -> QMessageBox:
+def plain_box(parent: QWidget | None, text: str) -> QMessageBox:
     """A message box that shows its text as it is, and goes when it is closed."""
     box = QMessageBox(parent)
     box.setWindowTitle("RadAssist")

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import (
-    QDialog,
     QFormLayout,
     QHBoxLayout,
     QMainWindow,
@@ -16,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from radassist.ui.widgets import Label, stack
+from radassist.ui.widgets import Label, TransientDialog, stack
 
 COLUMNS = 3
 FOCUSED = {"View": "On the images (F6)", "Report": "In the findings (Ctrl+G)"}
@@ -76,11 +75,9 @@ def _plain(text: str) -> str:
     return re.sub("&(.)", r"\1", text).replace("…", "")
 
 
-class ShortcutSheet(QDialog):
+class ShortcutSheet(TransientDialog):
     def __init__(self, window: QMainWindow) -> None:
-        super().__init__(window)
-        self.setWindowTitle("RadAssist shortcuts")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(window, "RadAssist shortcuts")
         page = QWidget()
         row = QHBoxLayout(page)
         row.setSpacing(36)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
+    QDialog,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -77,6 +78,15 @@ class Notice(Bar):
         shown = [*lines[:MOST_NOTICE_LINES], f"and {more} more"] if more > 1 else lines
         self.label.setText("\n".join(shown))
         self.setVisible(bool(lines))
+
+
+class TransientDialog(QDialog):
+    """Deleted when it is closed."""
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
 
 def percentage(share: float) -> str:

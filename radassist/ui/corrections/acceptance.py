@@ -3,13 +3,12 @@
 from contextlib import closing
 from datetime import date, timedelta
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from radassist.records.corrections.acceptance import Acceptance, acceptance
 from radassist.records.store import Records
 from radassist.ui.corrections.plots import AcceptancePlot, MistakesPlot
-from radassist.ui.widgets import Label
+from radassist.ui.widgets import Label, TransientDialog
 from radassist.workflow.corrections.entry import duration
 from radassist.workflow.corrections.progress import plural
 from radassist.workflow.jobs import Jobs
@@ -22,11 +21,9 @@ NOTHING = "No report that began as a draft has been signed in this time."
 CAUTION = "A sentence that was kept is not always a sentence that was right."
 
 
-class AcceptancePage(QDialog):
+class AcceptancePage(TransientDialog):
     def __init__(self, parent: QWidget, workstation: Workstation) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Acceptance of drafts")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Acceptance of drafts")
         self.resize(920, 660)
         self._services = workstation.services
         self._jobs = Jobs(self._services.post)

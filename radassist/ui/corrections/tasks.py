@@ -6,10 +6,9 @@ from contextlib import closing
 from threading import Event
 from typing import TypeVar
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
-    QDialog,
     QFormLayout,
     QHBoxLayout,
     QLineEdit,
@@ -22,7 +21,7 @@ from PySide6.QtWidgets import (
 
 from radassist.errors import RadAssistError
 from radassist.records.store import Records
-from radassist.ui.widgets import Label
+from radassist.ui.widgets import Label, TransientDialog
 from radassist.workflow.corrections.progress import Progress
 from radassist.workflow.jobs import Jobs
 from radassist.workflow.workstation import Workstation
@@ -33,15 +32,13 @@ REFRESH_MS = 100
 WIDTH = 620
 
 
-class TaskDialog(QDialog):
+class TaskDialog(TransientDialog):
     """A subclass fills `form`, and its `begin` calls `run`."""
 
     def __init__(
         self, parent: QWidget, workstation: Workstation, title: str, about: str, verb: str
     ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, title)
         self.setMinimumWidth(WIDTH)
         self.workstation, self.running = workstation, False
         self._fields = QWidget()

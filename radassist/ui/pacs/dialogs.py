@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialog, QPushButton, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QPushButton, QTreeWidget, QTreeWidgetItem, QWidget
 from shiboken6 import isValid
 
 from radassist.errors import RadAssistError
-from radassist.ui.widgets import Bar, Label, stack
+from radassist.ui.widgets import Bar, Label, TransientDialog, stack
 
 REFRESH_MS = 1000
 WIDEST_COLUMN = 340
@@ -16,11 +16,9 @@ WIDEST_COLUMN = 340
 Row = TypeVar("Row")
 
 
-class Dialog(QDialog):
+class Dialog(TransientDialog):
     def __init__(self, parent: QWidget, title: str) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, title)
         self.status = Label(style="muted", wrap=True)
 
     def alive(self) -> bool:

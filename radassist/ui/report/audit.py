@@ -2,23 +2,20 @@
 
 from functools import cache
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from radassist.records.audit import audit_trail
 from radassist.ui.patient import patient_name
 from radassist.ui.report.signing import moment
-from radassist.ui.widgets import Label
+from radassist.ui.widgets import Label, TransientDialog
 from radassist.workflow.workstation import Workstation
 
 MOST_ROWS = 500
 
 
-class AuditDialog(QDialog):
+class AuditDialog(TransientDialog):
     def __init__(self, workstation: Workstation, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Audit trail")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Audit trail")
         self._records = workstation.records
         self._open_key = workstation.reading.study.key if workstation.reading else None
         self.only_open = QCheckBox("Only the &open study")

@@ -1,8 +1,6 @@
 """The critical results that nobody has been told of yet."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
-    QDialog,
     QDialogButtonBox,
     QTreeWidget,
     QTreeWidgetItem,
@@ -16,18 +14,16 @@ from radassist.reporting.calls import Outcome
 from radassist.ui.patient import patient_name
 from radassist.ui.report.call_form import CallForm
 from radassist.ui.report.signing import moment
-from radassist.ui.widgets import Label, Notice
+from radassist.ui.widgets import Label, Notice, TransientDialog
 from radassist.workflow.signing import record_call
 from radassist.workflow.workstation import Workstation
 
 Role = QDialogButtonBox.ButtonRole
 
 
-class PendingCallsDialog(QDialog):
+class PendingCallsDialog(TransientDialog):
     def __init__(self, workstation: Workstation, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Pending calls")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Pending calls")
         self._workstation = workstation
         self._calls: list[PendingCall] = []
         self.form: CallForm | None = None

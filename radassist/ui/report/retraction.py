@@ -1,19 +1,16 @@
 """Taking back a report that was signed for the wrong patient."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QVBoxLayout, QWidget
 
 from radassist.errors import RadAssistError
 from radassist.ui.patient import patient_name
-from radassist.ui.widgets import Label, Notice
+from radassist.ui.widgets import Label, Notice, TransientDialog
 from radassist.workflow.reading import Reading
 
 
-class RetractionDialog(QDialog):
+class RetractionDialog(TransientDialog):
     def __init__(self, reading: Reading, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Retract the report")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Retract the report")
         self._reading = reading
         study = reading.study
         self.reason = QLineEdit(placeholderText="Reason")

@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QDialog,
     QDialogButtonBox,
     QFormLayout,
     QLineEdit,
@@ -25,7 +24,7 @@ from radassist.language.slots import Style
 from radassist.records.settings import INTERFACE_PERCENTS, Overlay
 from radassist.ui.report.commands import STYLES
 from radassist.ui.settings.macros import MacroEditor
-from radassist.ui.widgets import Label, Notice
+from radassist.ui.widgets import Label, Notice, TransientDialog
 from radassist.workflow.services import Services
 
 Button = QDialogButtonBox.StandardButton
@@ -37,11 +36,9 @@ DRAFTERS = {
 }
 
 
-class SettingsDialog(QDialog):
+class SettingsDialog(TransientDialog):
     def __init__(self, services: Services, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("RadAssist settings")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "RadAssist settings")
         self._services = services
         now = services.settings
         self.reader = QLineEdit(now.reader)

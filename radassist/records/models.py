@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -16,50 +15,19 @@ from radassist.drafting.devices import Device
 from radassist.errors import RadAssistError
 from radassist.locations import home, shipped
 from radassist.records.private_files import write_private_file
+from radassist.records.tuning import Tuning, read_tuning, write_tuning
+from radassist.versioned import read_versioned
 
 FORMAT = 1
 SHIPPED = "shipped"
 """Stands for whichever model the installed release ships."""
-TUNING = "tuning.json"
 MODEL_FILES = ("*.json", "*.onnx", "*.safetensors", "drafters/*/*", "LICENSE", "README.md")
-
-
-class Part(Struct, frozen=True):
-    """How the new wording, or the new findings, compared with the model that was active."""
-
-    passed: bool
-    reason: str
-
-    @property
-    def verdict(self) -> str:
-        return "accepted" if self.passed else "not accepted"
-
-
-class Tuning(Struct, frozen=True, kw_only=True):
-    """What `finetune` leaves in a model's folder. It holds nothing about any patient."""
-
-    format: int = FORMAT
-    base: str
-    """The version that it was tuned from."""
-    base_shipped: bool
-    compared_with: str
-    reports: int
-    held_out: int
-    wording: Part
-    findings: Part
-
-    @property
-    def passed(self) -> bool:
-        return self.wording.passed or self.findings.passed
 
 
 class Activations(Struct, frozen=True):
     format: int = FORMAT
     versions: tuple[str, ...] = ()
     """Oldest first. The last is active, and before the first the shipped model was."""
-
-
-Stored = TypeVar("Stored", Tuning, Activations)
 
 
 @dataclass(frozen=True)
@@ -166,7 +134,7 @@ class ModelVersions:
         if not self._activations.exists():
             return ()
         try:
-            return _read(self._activations, Activations).versions
+            return read_versioned(self._activations, Activations, FORMAT).versions
         except RadAssistError as error:
             raise RadAssistError(
                 f"{error} Choose a model with 'radassist models activate VERSION'."
@@ -198,21 +166,3 @@ def copy_model(source: Path, target: Path) -> None:
                 shutil.copyfileobj(original, written)
                 written.flush()
                 os.fsync(written.fileno())
-
-
-def read_tuning(folder: Path) -> Tuning | None:
-    return _read(folder / TUNING, Tuning) if (folder / TUNING).exists() else None
-
-
-def write_tuning(folder: Path, tuning: Tuning) -> None:
-    write_private_file(folder / TUNING, msgspec.json.format(msgspec.json.encode(tuning)) + b"\n")
-
-
-def _read(path: Path, kind: type[Stored]) -> Stored:
-    try:
-        stored = msgspec.json.decode(path.read_bytes(), type=kind)
-    except (OSError, msgspec.MsgspecError) as error:
-        raise RadAssistError(f"Cannot read {path}: {error}.") from error
-    if stored.format > FORMAT:
-        raise RadAssistError(f"{path} is from a newer RadAssist.")
-    return stored

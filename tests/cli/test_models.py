@@ -8,7 +8,8 @@ from radassist.drafting.manifest import read_manifest, write_manifest
 from radassist.imaging.sample import sample_radiograph
 from radassist.locations import shipped
 from radassist.records import models
-from radassist.records.models import SHIPPED, ModelVersions, Part, Tuning, copy_model, write_tuning
+from radassist.records.models import SHIPPED, ModelVersions, copy_model
+from radassist.records.tuning import Part, Tuning, write_tuning
 
 
 def named_copy(folder, name):

@@ -128,5 +128,11 @@ def test_stored_phrasebook_is_vetted_again(tmp_path):
     path.write_text(path.read_text().replace("is demonstrated", "says Okafor"))
     assert Phrasebook.read(tmp_path).phrases == (SAFE[0],)
     path.write_text("{")
-    with pytest.raises(RadAssistError, match="Cannot load"):
+    with pytest.raises(RadAssistError, match="Cannot read"):
+        Phrasebook.read(tmp_path)
+
+
+def test_a_newer_phrasebook_is_refused_as_such_whatever_its_fields(tmp_path):
+    (tmp_path / PHRASEBOOK).write_text('{"format": 99, "phrases": {}}')
+    with pytest.raises(RadAssistError, match="newer release"):
         Phrasebook.read(tmp_path)

@@ -14,7 +14,8 @@ from radassist.drafting.runtime import TokenEncoder
 from radassist.imaging.headers import read_header
 from radassist.learning.finetuning import run
 from radassist.learning.finetuning.run import finetune
-from radassist.records.models import ModelVersions, Part, active_model_folder
+from radassist.records.models import ModelVersions, active_model_folder
+from radassist.records.tuning import Part
 from tests.learning import tiny_data
 from tests.learning.site_reports import OWN, write_export
 

@@ -8,8 +8,9 @@ from PIL import Image
 
 from radassist.imaging.sample import sample_radiograph
 from radassist.records.entries import Statement
-from radassist.records.models import SHIPPED, ModelVersions, write_tuning
+from radassist.records.models import SHIPPED, ModelVersions
 from radassist.records.store import Records
+from radassist.records.tuning import write_tuning
 from radassist.ui.tuning.dialog import TuningDialog
 from radassist.ui.tuning.menu import OFFER, TuningStatus
 from radassist.workflow.corrections.importing import import_reports

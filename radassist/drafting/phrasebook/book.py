@@ -11,9 +11,9 @@ from msgspec import Struct
 
 from radassist.drafting.phrasebook.vetting import WORD, Normal, Unfit, vet
 from radassist.drafting.phrasebook.vocabulary import VERBS
-from radassist.errors import RadAssistError
 from radassist.language.slots import Assessment, Role, Section, Slot, Style, Topic
 from radassist.language.tags import TAGS, State
+from radassist.versioned import read_versioned
 
 FORMAT = 1
 PHRASEBOOK = "phrasebook.json"
@@ -46,13 +46,7 @@ class Phrasebook:
         path = folder / PHRASEBOOK
         if not path.exists():
             return cls()
-        try:
-            stored = msgspec.json.decode(path.read_bytes(), type=StoredPhrases)
-        except (OSError, msgspec.MsgspecError) as error:
-            raise RadAssistError(f"Cannot load {path}: {error}") from error
-        if stored.format > FORMAT:
-            raise RadAssistError(f"{path} needs a newer release of RadAssist.")
-        return cls(stored.phrases)
+        return cls(read_versioned(path, StoredPhrases, FORMAT).phrases)
 
     def write(self, folder: Path) -> None:
         stored = msgspec.json.encode(StoredPhrases(FORMAT, self.phrases))

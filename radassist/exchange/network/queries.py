@@ -9,7 +9,7 @@ from pydicom import Dataset, uid
 from radassist.errors import RadAssistError
 from radassist.exchange.network.archive import MOST_MATCHES, Archive
 from radassist.imaging.attributes import code, day, text, time_of_day
-from radassist.imaging.headers import read_patient
+from radassist.imaging.details import read_patient
 from radassist.imaging.study import Study
 
 RADIOGRAPHY = ("CR", "DX")

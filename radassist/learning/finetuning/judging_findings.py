@@ -12,7 +12,7 @@ from radassist.learning.finetuning.evidence import Floats, labels_of
 from radassist.learning.finetuning.sight import CachingModel, Sighting
 from radassist.learning.metrics import auroc
 from radassist.records.corrections.cases import TrainingCase
-from radassist.records.models import Part
+from radassist.records.tuning import Part
 
 SHUFFLES = 1000
 MIN_AGREEMENT = 0.6

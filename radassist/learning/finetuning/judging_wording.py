@@ -16,7 +16,7 @@ from radassist.language.slots import Section
 from radassist.language.tags import State
 from radassist.learning.finetuning.sight import CachingModel, Sighting
 from radassist.learning.finetuning.wording import KEPT_WEIGHT, MIN_PATIENTS
-from radassist.records.models import Part
+from radassist.records.tuning import Part
 from radassist.reporting.corrections import Fate
 
 MOST_DRAFTS = 100

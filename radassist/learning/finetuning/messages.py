@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from radassist.records.models import Tuning
+from radassist.records.tuning import Tuning
 
 
 class Progress(Struct, frozen=True, tag="progress"):

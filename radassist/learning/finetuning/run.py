@@ -34,8 +34,9 @@ from radassist.learning.stages.cache import run_stage
 from radassist.learning.stages.tokens import run_head
 from radassist.locations import home, shipped
 from radassist.records.corrections.cases import LoggedCases, TrainingCase
-from radassist.records.models import ModelVersions, Part, Tuning, write_tuning
+from radassist.records.models import ModelVersions
 from radassist.records.store import Records
+from radassist.records.tuning import Part, Tuning, write_tuning
 
 FEWEST_REPORTS = 10
 MOST_REPORTS = 10_000

@@ -1,6 +1,6 @@
 """How well burned-in text is masked, on real radiographs with and without text drawn on them.
 
-python benchmarks/burned_in.py DATA --fonts /usr/share/fonts [--split test] [--count 300]
+python -m benchmarks.burned_in DATA --fonts /usr/share/fonts [--split test] [--count 300]
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """What the text of Open-i's reports loses in an export, and what a synthetic export keeps of it.
 
-python benchmarks/deidentification.py DATA/openi [--split test]
+python -m benchmarks.deidentification DATA/openi [--split test]
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Score the report labeller against a collection's own codes.
 
-python benchmarks/labeller.py OPENI_FOLDER val
+python -m benchmarks.labeller OPENI_FOLDER val
 """
 
 import argparse

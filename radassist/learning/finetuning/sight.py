@@ -77,17 +77,18 @@ class CachingModel(Model):
     def see(self, image: CaseImage) -> Percept:
         position = {True: "AP", False: "PA", None: ""}[image.anteroposterior]
         study = Study("", "", Patient(), (ImageHeader(str(image.path), view_position=position),))
-        return self.perception.look(study, 0, self._square(image), Correction())
+        return self.perception.look(study, 0, self._case_square(image), Correction())
 
     def sight(self, case: TrainingCase) -> Sighting | None:
         """The first image that the model would draft from, if there is one."""
         for image in case.images:
             usable = image.view in (View.FRONTAL, None) and is_readable(image)
             if usable and not (seen := self.see(image)).verdict.reason:
-                return Sighting(case, image, seen.mirrored, self.encoder.path(self._square(image)))
+                tokens = self.encoder.path(self._case_square(image))
+                return Sighting(case, image, seen.mirrored, tokens)
         return None
 
-    def _square(self, image: CaseImage) -> NDArray[np.uint8]:
+    def _case_square(self, image: CaseImage) -> NDArray[np.uint8]:
         with Image.open(image.path) as picture:
             return squash(np.asarray(picture.convert("L")), self.manifest.preprocessing.size)
 

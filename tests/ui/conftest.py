@@ -26,7 +26,7 @@ def start(qtbot, model, monkeypatch):
     # Each window would otherwise load the shipped model again.
     monkeypatch.setattr(
         "radassist.drafting.model.Model",
-        lambda folder, drafter, device: (
+        lambda folder, *, device, drafter=None: (
             Model(folder, drafter=drafter) if folder or drafter else model
         ),
     )

@@ -11,7 +11,7 @@ from radassist.errors import RadAssistError
 from radassist.records.audit import Action, audit_within
 from radassist.records.database import Database, now, to_json
 from radassist.records.entries import History, PendingCall, SignedReport, Statement, Work
-from radassist.reporting.calls import Outcome
+from radassist.reporting.calls import Call, Outcome
 
 
 class AlreadyBegun(RadAssistError):
@@ -102,15 +102,21 @@ class Reports:
     def pending_calls(self) -> list[PendingCall]:
         """Oldest first."""
         rows = self.database.query("SELECT * FROM pending_calls ORDER BY since")
-        return [PendingCall(*row[:-1], since=datetime.fromisoformat(row[-1])) for row in rows]
+        return [
+            PendingCall(key, result, reader, datetime.fromisoformat(since))
+            for key, result, reader, since in rows
+        ]
 
     def record_calls(self, key: str, addendum: Statement) -> None:
         """Settle pending calls by an addendum, and leave the one that is being written alone."""
         with self.database.transaction() as connection:
             # A call about a retracted report has no place in the one that has replaced it.
             history = self.history(key)
-            entries = (history.report, *history.addenda) if history and self.signed(key) else ()
-            raised = {call.result for entry in entries for call in entry.calls}
+            calls: list[Call] = []
+            if history and self.signed(key):
+                calls += history.report.calls
+                calls += [call for earlier in history.addenda for call in earlier.calls]
+            raised = {call.result for call in calls}
             if raised.issuperset(call.result for call in addendum.calls):
                 _append(connection, key, "addendum", addendum)
             else:

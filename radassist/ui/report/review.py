@@ -54,7 +54,9 @@ class Review(QFrame, Follower):
         column.addWidget(self.problem)
         column.addWidget(self.confirm, alignment=Qt.AlignmentFlag.AlignRight)
         self._after_painting = QTimer(self, singleShot=True, interval=0)
-        self._after_painting.timeout.connect(lambda: self.reading and self.refresh(self.reading))
+        self._after_painting.timeout.connect(
+            lambda: self.refresh(self.reading) if self.reading else None
+        )
         self.hide()
 
     @property

@@ -17,6 +17,9 @@ _CONTRADICTED_BY = {
 }
 """Routine statements, and what silences each. A pneumothorax may shift the mediastinum."""
 
+_INCIDENTAL = ("aortic_disease", "granuloma", "spine_degeneration", "scoliosis")
+"""A mere doubt about one of these silences nothing."""
+
 _NORMAL_ORDER = (
     Topic.HEART,
     Topic.LUNGS,
@@ -122,8 +125,13 @@ def _denials(states: Mapping[str, State], anteroposterior: bool) -> Iterator[Slo
 
 
 def _routine(states: Mapping[str, State]) -> Iterator[Slot]:
+    raised = {
+        tag
+        for tag, state in states.items()
+        if state is State.PRESENT or (state is State.UNSURE and tag not in _INCIDENTAL)
+    }
     for topic, tags in _CONTRADICTED_BY.items():
-        if not any(states[tag] in (State.PRESENT, State.UNSURE) for tag in tags):
+        if raised.isdisjoint(tags):
             yield Slot(section=Section.FINDINGS, role=Role.ROUTINE, topic=topic, optional=True)
 
 

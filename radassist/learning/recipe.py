@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Meta, Struct, field
 
 from radassist.errors import RadAssistError
+from radassist.language.tags import TAGS
 from radassist.locations import shipped
 
 Name = Annotated[str, Meta(pattern=r"^[\w-]+$")]
@@ -38,6 +39,8 @@ class EncoderRecipe(Section):
     learning_rate: Rate = 7e-5
     layer_decay: Rate = 0.85
     drop_path: Share = 0.05
+    change_kept: Rate = 1.0
+    """Below 1, the weights end only that share of the way from the published to the tuned ones."""
 
 
 class HeadsRecipe(Section):
@@ -51,6 +54,8 @@ class HeadsRecipe(Section):
 class CalibrationRecipe(Section):
     checked_from: Share = 0.70
     """The validation AUROC below which a tag is unchecked."""
+    unchecked: tuple[Annotated[str, Meta(pattern=f"^({'|'.join(TAGS)})$")], ...] = ()
+    """Whatever their AUROC."""
     critical_misses: Share = 0.09
     """The share of critical findings that may be neither stated nor asked about."""
     side_accuracy: Share = 0.93

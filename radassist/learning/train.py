@@ -92,7 +92,11 @@ class Training:
 
         def make(folder: Path) -> None:
             if recipe.epochs:
-                frozen = structs.replace(self.recipe, encoder=structs.replace(recipe, epochs=()))
+                untuned, heads = structs.replace(recipe, epochs=()), self.recipe.heads
+                longer = structs.replace(
+                    heads, epochs=2 * heads.epochs, learning_rate=2 * heads.learning_rate
+                )
+                frozen = structs.replace(self.recipe, encoder=untuned, heads=longer)
                 head = Training(frozen, self.data, self.cache).tags_file
                 tune_encoder(recipe, self.examples, head, folder, self.recipe.seed)
             by_leader(lambda: ship_encoder(self.load_encoder(folder), recipe.size, folder))

@@ -131,3 +131,12 @@ def test_the_summary_does_not_cover_an_unchecked_acute_finding():
     assert worded(assess(pneumothorax="unchecked"), Section.IMPRESSION) == [
         "No acute abnormality among the findings checked."
     ]
+
+
+def test_a_doubt_about_a_fracture_silences_the_bones_but_one_about_wear_does_not():
+    def topics(tag, state):
+        return {slot.topic for slot in plan_report([Assessment(tag=tag, state=state)])}
+
+    assert Topic.BONES not in topics("fracture", State.UNSURE)
+    assert Topic.BONES in topics("spine_degeneration", State.UNSURE)
+    assert Topic.BONES not in topics("spine_degeneration", State.PRESENT)

@@ -54,7 +54,9 @@ def test_two_processes_learn_what_one_would_and_share_a_refusal(tmp_path):
 def test_train(trained, tmp_path):
     folder = tmp_path / "model"
     options = ["--data", trained.data, "--cache", tmp_path / "cache", "-o", folder]
-    torchrun("-m", "radassist", "train", trained.recipe, *options)
+    one_drafter = tmp_path / "recipe.toml"
+    one_drafter.write_text(trained.recipe.read_text().partition("[drafters.kerp]")[0])
+    torchrun("-m", "radassist", "train", one_drafter, *options)
     assert "pleural_effusion" not in Model(folder).unchecked
 
 

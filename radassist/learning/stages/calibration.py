@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from radassist.drafting.grounding import Lungs, leading_side
 from radassist.drafting.manifest import TagRule
 from radassist.drafting.perception import as_grid
-from radassist.language.tags import TAGS
+from radassist.language.tags import TAGS, Side
 from radassist.learning.collections.codes import TARGETS
 from radassist.learning.example import Example
 from radassist.learning.metrics import auroc
@@ -22,8 +22,9 @@ from radassist.learning.targets import label_matrix
 Floats = NDArray[np.floating]
 
 MIN_POSITIVES = 4
-MIN_PRESENT = 0.2
-"""However good for F1, a finding less likely than this is not stated."""
+MIN_PRESENT = 0.35
+"""A lower threshold raises F1, but then most of what a draft states is wrong."""
+MAX_ABSENT = 0.2
 MIN_SIDED = 10
 UNCHECKED = TagRule(scale=1, offset=0, checked=False, absent_below=0, present_from=1)
 
@@ -42,6 +43,7 @@ def calibrate(
         tag: calibrate_tag(recipe, labels[:, n], logits[:, n], sources)
         for n, tag in enumerate(TAGS)
     }
+    rules |= {tag: replace(rules[tag], checked=False) for tag in recipe.unchecked}
     scales, offsets = np.array([(rule.scale, rule.offset) for rule in rules.values()]).T
     probabilities = expit(logits[:, : len(TAGS)] * scales + offsets)
     located = [Lungs.of(masks) for masks in as_grid(lungs)]
@@ -49,7 +51,7 @@ def calibrate(
     rules = fit_questions(rules, tag_labels, probabilities, sources, recipe.critical_misses)
     calls = {
         tag: [
-            (share, called is known)
+            (share, known in (called, Side.BILATERAL))
             for row, (example, found) in enumerate(zip(examples, located, strict=True))
             if found
             and (known := example.side(tag))
@@ -57,6 +59,7 @@ def calibrate(
             for called, share in [leading_side(as_grid(attention[row, n]), found)]
         ]
         for n, tag in enumerate(TAGS)
+        if rules[tag].checked
     }
     sides = fit_sides(calls, recipe.side_accuracy)
     return {tag: replace(rule, side_from=sides.get(tag)) for tag, rule in rules.items()}
@@ -80,7 +83,7 @@ def calibrate_tag(
         scale=scale,
         offset=offset,
         checked=within_source_auroc(truth, logits, sources) >= recipe.checked_from,
-        absent_below=present * 0.6,
+        absent_below=MAX_ABSENT,
         present_from=present,
     )
 
@@ -104,9 +107,10 @@ def best_f1_threshold(probabilities: Floats) -> float:
 def fit_sides(calls: dict[str, list[tuple[float, bool]]], accuracy: float) -> dict[str, float]:
     """From each call's share of attention and whether it was right: when to name a side.
 
-    No tag has enough calls alone, so they share a threshold, and each must bear it out.
+    No tag has enough calls alone, so they share a threshold, and each must bear it out. Below
+    the lowest, many findings that are called for one side are on the other as well.
     """
-    for share in (0.8, 0.85, 0.9, 0.95, 0.98):
+    for share in (0.88, 0.92, 0.95, 0.98):
         made = {tag: [ok for reached, ok in own if reached >= share] for tag, own in calls.items()}
         pooled = [ok for own in made.values() for ok in own]
         if len(pooled) >= MIN_SIDED and np.mean(pooled) >= accuracy:

@@ -60,6 +60,7 @@ def tune_encoder(
     torch.manual_seed(seed)
     model = Classifier(recipe, prevalence_logits(labels, source_of)).to(DEVICE)
     import_weights(model.tagger, head)
+    start = {name: weight.clone() for name, weight in model.state_dict().items()}
     average = AveragedModel(model, multi_avg_fn=get_ema_multi_avg_fn(0.995))
     optimiser = torch.optim.AdamW(parameter_groups(model, recipe), fused=True)
     resumable: dict[str, nn.Module | torch.optim.Optimizer]
@@ -104,7 +105,9 @@ def tune_encoder(
             if step % 100 == 99:
                 log.info("step %d of %d: loss %.3f", step + 1, len(batches), np.mean(losses[-100:]))
         by_leader(partial(finish_epoch, epoch + 1, size))
-    by_leader(lambda: save_file(average.module.state_dict(), folder / "classifier.safetensors"))
+    tuned = average.module.state_dict()
+    kept = {name: weight.lerp(tuned[name], recipe.change_kept) for name, weight in start.items()}
+    by_leader(lambda: save_file(kept, folder / "classifier.safetensors"))
 
 
 def parameter_groups(model: Classifier, recipe: EncoderRecipe) -> list[dict[str, object]]:

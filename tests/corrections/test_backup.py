@@ -182,3 +182,10 @@ def test_a_backup_replaces_only_a_backup_and_only_once_it_is_whole(records, stud
     with pytest.raises(KeyboardInterrupt):
         back_up(records, backup, progress=stop)
     assert everything_in(backup.parent) == before
+
+
+def test_studies_of_one_moment_keep_their_order(records, other, study, backup):
+    records.add_studies([study(f"A{number}") for number in (5, 2, 7, 1, 4, 3, 6)])
+    back_up(records, backup)
+    restore(other, backup)
+    assert other.worklist() == records.worklist()

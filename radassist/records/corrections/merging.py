@@ -90,7 +90,7 @@ def _copy_studies(connection: sqlite3.Connection) -> None:
     _copy_rows(connection, "signed_reports", f"{new} ORDER BY study_key, number")
     # A restore sends nothing: the copy's queue replaces what those signatures have just queued.
     connection.execute("DELETE FROM main.outbox WHERE id > ?", (last_queued,))
-    _copy_rows(connection, "outbox", "ORDER BY id")
+    _copy_rows(connection, "outbox")
     connection.execute(
         "UPDATE main.outbox SET state = 'failed', problem = ? WHERE id > ? AND state = 'waiting'",
         (NOT_RESENT, last_queued),
@@ -105,12 +105,13 @@ def _copy_studies(connection: sqlite3.Connection) -> None:
 
 
 def _copy_rows(connection: sqlite3.Connection, table: str, clauses: str = "") -> None:
-    """Those of the studies taken. A row's `id` is only its place in its own database."""
-    found = connection.execute("SELECT name FROM pragma_table_info(?) WHERE name != 'id'", (table,))
-    columns = ", ".join(f'"{name}"' for (name,) in found)
+    """Those of the studies taken, in order. An `id` is only a place in its own database."""
+    names = [n for (n,) in connection.execute("SELECT name FROM pragma_table_info(?)", (table,))]
+    columns = ", ".join(f'"{name}"' for name in names if name != "id")
+    order = "ORDER BY id" if "id" in names and not clauses else ""
     connection.execute(
         f"INSERT OR IGNORE INTO main.{table} ({columns}) SELECT {columns} FROM copy.{table}"
-        f" WHERE study_key IN (SELECT key FROM taken) {clauses}"
+        f" WHERE study_key IN (SELECT key FROM taken) {clauses} {order}"
     )
 
 

@@ -28,7 +28,7 @@ from tests.dicom_files import chest, write_dicom
 SIDE = 3000
 STUDIES = 10
 """More than the image cache holds, so that each is loaded again when its turn comes."""
-READINGS = 100
+READINGS = 200
 CROWD = 50_000
 SCREEN = (1920, 1080)
 LOOK_SECONDS = 0.2
@@ -83,7 +83,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
     yield Figure("Next study, loaded and drafted ahead", statistics.median(turns), "ms", "100 ms")
     yield Figure(f"Next study, slowest of {READINGS}", max(turns), "ms")
     yield Figure(f"Window's peak memory after {STUDIES} studies", early, "MB")
-    yield Figure(f"Window's peak memory after {READINGS} more", peak_megabytes(), "MB")
+    yield Figure(f"Window's peak memory after {READINGS} more", peak_megabytes(), "MB", "800 MB")
     yield from crowded(window)
     window.close()
 

@@ -231,6 +231,8 @@ class Reading:
         self._jobs.cancel()
         self.assistant.stop()
         self.completion.stop()
+        # A closed reading waits for the cycle collector, which is too rare for images this large.
+        self.images.loaded.clear()
         parts = (self, self.images, self.writing, self.completion, self.inspector)
         for event in (value for part in parts for value in vars(part).values()):
             if isinstance(event, Event):

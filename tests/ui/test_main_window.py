@@ -81,3 +81,11 @@ def test_without_a_model_the_image_shows_and_the_cause_is_given(start, tmp_path)
     assert "missing" in window.report.notice.label.text()
     assert window.viewer.views[0].image
     assert window.report.signing.button.isEnabled()
+
+
+def test_a_study_that_is_left_lets_go_of_its_pixels(qtbot, start, drafted):
+    window = start(drafted(draft_with(), "A1"), drafted(draft_with(), "A2"))
+    images = window.workstation.reading.images
+    qtbot.waitUntil(lambda: bool(images.loaded), timeout=PATIENCE_MS)
+    choose_study(qtbot, window, 1)
+    assert not images.loaded

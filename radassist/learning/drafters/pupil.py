@@ -13,10 +13,10 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from torch.nn.utils.rnn import pad_sequence
 
-from radassist.drafting.decoding import END, MAX_REPORT_TOKENS, MAX_TOKENS
+from radassist.drafting.decoding import END, MAX_TOKENS
 from radassist.drafting.drafter import GRAPHS, TOKENIZER, Drafter, slot_vector
 from radassist.language.slots import Slot
-from radassist.learning.drafters.scripts import Line, Script
+from radassist.learning.drafters.scripts import Script, spell
 from radassist.learning.export import export_onnx, import_weights, replace_weights
 from radassist.learning.networks.drafters import build_drafter
 from radassist.learning.networks.drafters.parts import Context, DrafterNetwork, Layout
@@ -42,13 +42,6 @@ class Pupil:
             import_weights(part, drafter.folder / name)
         return cls(network.to(DEVICE), drafter.tokenizer, drafter.features)
 
-    def longest(self, slot: Slot | None) -> int:
-        return MAX_REPORT_TOKENS if self.network.flat and slot is None else MAX_TOKENS
-
-    def spell(self, line: Line) -> list[int]:
-        tokens = self.tokenizer.encode(line.text).ids[: self.longest(line.slot) - 1]
-        return [*tokens, END] if tokens else []
-
     def vectors(self, slots: Sequence[Slot | None]) -> Tensor:
         return torch.from_numpy(np.stack([slot_vector(s, self.features) for s in slots])).to(DEVICE)
 
@@ -64,7 +57,8 @@ class Pupil:
         states, losses, spelt, owners = [], [], [], []
         for place in range(len(scripts[order[0]][1])):
             lines = [scripts[n][1][place] for n in order if len(scripts[n][1]) > place]
-            tokens, count = [self.spell(line) for line in lines], len(lines)
+            tokens = [spell(line, self.tokenizer, flat=self.network.flat) for line in lines]
+            count = len(lines)
             own = Context(*(values[:count] for values in own))
             slots = self.vectors([line.slot for line in lines])
             state, carry, stop, loss = self.network.begin_taught(

@@ -8,7 +8,7 @@ from torch import Tensor
 from radassist.drafting.decoding import END, MAX_FREE_SENTENCES
 from radassist.language.slots import Slot
 from radassist.learning.drafters.pupil import Pupil
-from radassist.learning.drafters.scripts import Line, Script
+from radassist.learning.drafters.scripts import Line, Script, token_limit
 from radassist.learning.networks.drafters.parts import Context
 from radassist.learning.optimising import DEVICE
 
@@ -41,7 +41,7 @@ def roll_out(
                 left[n].pop(0)
 
     rows = images[[n for n, _, _ in opened]]
-    longest = max(pupil.longest(slot) for _, slot, _ in opened)
+    longest = max(token_limit(slot, flat=pupil.network.flat) for _, slot, _ in opened)
     spelt = spell_out(pupil, torch.cat(states), context, rows, longest, greedy)
     scripts: list[list[Line]] = [[] for _ in plans]
     for (n, slot, last), text in zip(opened, pupil.tokenizer.decode_batch(spelt), strict=True):

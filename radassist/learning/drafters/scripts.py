@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, trainers
 
+from radassist.drafting.decoding import END, MAX_REPORT_TOKENS, MAX_TOKENS
 from radassist.language.cleaning import free_sentences, training_sentences
 from radassist.language.plan import slot_order
 from radassist.language.slots import Section, Slot
@@ -42,6 +43,16 @@ def free_script(example: Example, *, flat: bool) -> Script:
     texts = free_sentences(example.findings)
     texts = [" ".join(texts)] if flat and texts else texts
     return [Line(None, text, place == len(texts)) for place, text in enumerate(texts, start=1)]
+
+
+def token_limit(slot: Slot | None, *, flat: bool) -> int:
+    return MAX_REPORT_TOKENS if flat and slot is None else MAX_TOKENS
+
+
+def spell(line: Line, tokenizer: Tokenizer, *, flat: bool) -> list[int]:
+    """The tokens that a drafter is taught and scored on, with their end."""
+    tokens = tokenizer.encode(line.text).ids[: token_limit(line.slot, flat=flat) - 1]
+    return [*tokens, END] if tokens else []
 
 
 def written_templates(scripts: Iterable[Script]) -> list[str]:

@@ -1,34 +1,22 @@
 """A drafter without the plan and the check, as its paper scores it. The app never runs it so."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from radassist.drafting.decoding import (
-    END,
-    MAX_FREE_SENTENCES,
-    MAX_REPORT_TOKENS,
-    MAX_TOKENS,
-    log_softmax,
-)
+from radassist.drafting.decoding import END, MAX_FREE_SENTENCES, log_softmax
 from radassist.drafting.drafter import Drafter, Opening
 from radassist.drafting.runtime import Array
-from radassist.learning.drafters.scripts import Script
+from radassist.learning.drafters.scripts import Script, spell, token_limit
 
 
 def is_flat(drafter: Drafter) -> bool:
     return drafter.metadata["runs_free_by"] == "report"
 
 
-def longest(drafter: Drafter) -> int:
-    return MAX_REPORT_TOKENS if is_flat(drafter) else MAX_TOKENS
-
-
 def write_freely(drafter: Drafter, context: dict[str, Array]) -> str:
     openings = [drafter.begin(context, None, None)]
     while not (is_flat(drafter) or openings[-1].last or len(openings) == MAX_FREE_SENTENCES):
         openings.append(drafter.begin(context, None, openings[-1]))
-    proposals = drafter.propose(context, openings, longest(drafter))
+    proposals = drafter.propose(context, openings, token_limit(None, flat=is_flat(drafter)))
     return " ".join(wordings[0].text for wordings in proposals)
 
 
@@ -37,10 +25,7 @@ def surprise(drafter: Drafter, context: dict[str, Array], script: Script) -> flo
     openings: list[Opening] = []
     for line in script:
         openings.append(drafter.begin(context, line.slot, openings[-1] if openings else None))
-    spelt: Sequence[list[int]] = [
-        [END, *drafter.tokenizer.encode(line.text).ids[: longest(drafter) - 1], END]
-        for line in script
-    ]
+    spelt = [[END, *spell(line, drafter.tokenizer, flat=is_flat(drafter))] for line in script]
     state, total = np.concatenate([opening.state for opening in openings]), 0.0
     for place in range(max(map(len, spelt)) - 1):
         state = state[[len(tokens) > place + 1 for tokens in spelt]]

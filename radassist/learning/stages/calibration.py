@@ -23,7 +23,7 @@ Floats = NDArray[np.floating]
 
 MIN_POSITIVES = 4
 MIN_PRESENT = 0.35
-"""A lower threshold raises F1, but then most of what a draft states is wrong."""
+"""A lower threshold raises F1, but more of what a draft states is then wrong."""
 MAX_ABSENT = 0.2
 MIN_SIDED = 10
 UNCHECKED = TagRule(scale=1, offset=0, checked=False, absent_below=0, present_from=1)
